@@ -1,0 +1,30 @@
+name: kerf
+channels: [conda-forge]
+dependencies:
+  # Build. The old sysroot lets the binary run on glibc 2.28 and newer.
+  - gxx=13
+  - sysroot_linux-64=2.28
+  - cmake
+  - ninja
+  - ccache
+  - lld=22
+  # Libraries
+  - llvmdev=22
+  - cli11
+  - fmt
+  - simdjson
+  - nlohmann_json
+  - libsqlite
+  - libboost-headers
+  - zlib
+  - zstd
+  # Tests, benchmarks and lint
+  - gtest
+  - python
+  - pytest
+  - jsonschema
+  - clangxx=22
+  - clang-tools=22
+  - ruff
+  - mypy
+  - shellcheck

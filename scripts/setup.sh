@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Sourced by ./dev. Installs the toolchain when it is missing or its list changed, and puts it on
+# PATH. Sets SETUP (conda or apt) and PYTHON.
+
+DEPS="$ROOT/.deps"
+
+find_conda() {
+  local tool
+  for tool in micromamba mamba conda; do
+    command -v "$tool" && return 0
+  done
+  return 1
+}
+
+no_toolchain() {
+  cat >&2 <<'MESSAGE'
+dev: kerf needs one of these to install its toolchain:
+  - micromamba, mamba or conda on PATH (no root needed): https://mamba.readthedocs.io
+  - Debian 12 or newer, as root or with sudo, for the packages in scripts/debian-packages.txt
+MESSAGE
+  exit 69
+}
+
+setup_conda() {
+  local conda prefix="$DEPS/conda"
+  if ! cmp -s "$ROOT/environment.yml" "$prefix/environment.yml"; then
+    conda=$(find_conda) || no_toolchain
+    echo "dev: installing the toolchain from conda-forge into .deps/conda (about 600 MB)" >&2
+    rm -rf "$prefix"
+    # A plain package list, because only `create` can shut out the user's other channels.
+    local packages
+    mapfile -t packages < <(sed -n 's/^  - //p' "$ROOT/environment.yml")
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      "${packages[@]}" >&2
+    cp "$ROOT/environment.yml" "$prefix/environment.yml"
+  fi
+  export PATH="$prefix/bin:$PATH" CMAKE_PREFIX_PATH="$prefix"
+  export CC="$prefix/bin/gcc" CXX="$prefix/bin/g++" PYTHON="$prefix/bin/python"
+}
+
+setup_apt() {
+  command -v apt-get >/dev/null || no_toolchain
+  local package missing=() as_root=()
+  while read -r package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done <"$ROOT/scripts/debian-packages.txt"
+  if ((${#missing[@]})); then
+    if ((EUID != 0)); then
+      command -v sudo >/dev/null || no_toolchain
+      as_root=(sudo)
+    fi
+    echo "dev: installing from Debian's packages: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+      "${missing[@]}" >&2 || no_toolchain
+  fi
+  export PATH="/usr/lib/llvm-22/bin:$DEPS/venv/bin:/usr/bin:$PATH" CMAKE_PREFIX_PATH=/usr/lib/llvm-22
+  export CC=/usr/bin/gcc CXX=/usr/bin/g++ PYTHON=/usr/bin/python3
+}
+
+# Debian 12 has no ruff package, and only the lint step needs it.
+setup_ruff() {
+  [[ $SETUP == conda || -x $DEPS/venv/bin/ruff ]] && return
+  "$PYTHON" -m venv "$DEPS/venv"
+  "$DEPS/venv/bin/pip" install --quiet ruff
+}
+
+setup() {
+  SETUP=${KERF_SETUP:-}
+  if [[ -z $SETUP ]]; then
+    if [[ -d $DEPS/conda ]] || find_conda >/dev/null; then SETUP=conda; else SETUP=apt; fi
+  fi
+  case $SETUP in
+    conda) setup_conda ;;
+    apt) setup_apt ;;
+    *)
+      echo "dev: KERF_SETUP is '$SETUP'; use conda or apt" >&2
+      exit 2
+      ;;
+  esac
+}

@@ -1,0 +1,29 @@
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS kerf/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS kerf/cli/*.cpp)
+list(REMOVE_ITEM library_sources ${cli_sources})
+
+# Makes FILE's text available to `#include "FILE.inc"` as one string literal.
+function(kerf_embed file)
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT embedded/${file}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endfunction()
+kerf_embed(kerf/advise/knobs.json)
+
+add_library(kerf STATIC ${library_sources})
+add_library(kerf::kerf ALIAS kerf)
+target_include_directories(kerf PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded
+                                               ${LLVM_INCLUDE_DIRS})
+target_link_libraries(kerf PUBLIC fmt::fmt
+                           PRIVATE LLVMSupport simdjson::simdjson nlohmann_json::nlohmann_json
+                                   Threads::Threads)
+target_precompile_headers(kerf PRIVATE <algorithm> <filesystem> <functional> <map> <memory>
+                          <optional> <ranges> <set> <span> <string> <variant> <vector> <fmt/format.h>)
+set_source_files_properties(kerf/base/version.cpp PROPERTIES
+                            SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
+
+add_executable(kerf_cli ${cli_sources})
+set_target_properties(kerf_cli PROPERTIES OUTPUT_NAME kerf)
+target_link_libraries(kerf_cli PRIVATE kerf CLI11::CLI11)

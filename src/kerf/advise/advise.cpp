@@ -1,0 +1,118 @@
+#include "kerf/advise/advise.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "kerf/advise/estimate.h"
+#include "kerf/advise/knobs.h"
+#include "kerf/advise/rules.h"
+#include "kerf/analyze/stall_table.h"
+#include "kerf/analyze/time_split.h"
+#include "kerf/base/text.h"
+
+namespace kerf::advise {
+namespace {
+
+// A smaller gain cannot be told from the noise between launches.
+constexpr double kLeastLikelyPct = 0.5;
+
+struct Rule {
+  std::string_view id;
+  Outcome (*check)(const Subject&);
+  bool needs_code = true;
+};
+
+constexpr auto kRules = std::to_array<Rule>({
+    {"grid_underfill", grid_underfill, false},
+    {"uneven_work", uneven_work, false},
+    {"occupancy_vgpr", occupancy_vgpr},
+    {"occupancy_lds", occupancy_lds},
+    {"spills", spills},
+    {"vectorize_copy", vectorize_copy},
+    {"vmem_prefetch", vmem_prefetch},
+    {"vmem_queue_depth", vmem_queue_depth},
+    {"vmem_queue_full", vmem_queue_full},
+    {"layout_l2", layout_l2, false},
+    {"store_drain", store_drain},
+    {"scalar_load_chain", scalar_load_chain},
+    {"lds_write_read_distance", lds_write_read_distance},
+    {"lds_bank_conflict", lds_bank_conflict},
+    {"shuffle_chain", shuffle_chain},
+    {"barrier_relax", barrier_relax},
+    {"mfma_raw", mfma_raw},
+    {"mma_select", mma_select},
+    {"hazard_nops", hazard_nops},
+});
+
+void add_place(const Subject& subject, uint32_t row, Recommendation& advice) {
+  const analyze::CodeMeasures& traced = subject.traced();
+  advice.place = place_of(subject.code(), row);
+  advice.waits_on = analyze::producers_of(subject.code(), traced.timeline, row);
+  // One wait can be held by different kinds of operation in different waves.
+  std::ranges::stable_partition(
+      advice.waits_on, [&](const Producer& producer) { return producer.cause == advice.cause; });
+  if (advice.bubble_class.empty())
+    advice.bubble_class = analyze::stall_class(subject.instruction(row));
+  for (const StallClass& stall_class : traced.stalls.classes) {
+    if (stall_class.name == advice.bubble_class) advice.bubble_class_pct = stall_class.pct;
+  }
+  if (!traced.timeline.from_waves) advice.confidence = Confidence::kLow;
+}
+
+Recommendation recommend(const Subject& subject, std::string_view rule, const Finding& finding,
+                         Language language) {
+  Recommendation advice{
+      .rule = std::string(rule),
+      .cause = finding.cause,
+      .bubble_class = finding.bubble_class,
+      .signal = finding.signal,
+      .value = finding.value,
+      .why = finding.why,
+      .knob = find_knob(rule, language, subject.kernel.gpu.arch_name.value_or("")),
+      .estimate = estimate_gain(subject, finding),
+      .confidence = finding.confidence,
+      .cites = finding.cites};
+  if (finding.row) add_place(subject, *finding.row, advice);
+  return advice;
+}
+
+}  // namespace
+
+Advice advise(const Kernel& kernel, const analyze::Measures& measures, Language language) {
+  const Subject subject{kernel, measures};
+  Advice advice;
+  std::vector<std::pair<Recommendation, double>> ranked;
+  for (const Rule& rule : kRules) {
+    const Outcome outcome = rule.needs_code && !measures.code ? Unknown{"it takes a thread trace"}
+                                                              : rule.check(subject);
+    RuleResult& result = advice.rules.emplace_back(RuleResult{.rule = std::string(rule.id)});
+    if (const auto* gap = std::get_if<Unknown>(&outcome)) {
+      result.reason = gap->why;
+    } else if (const auto* clear = std::get_if<Clear>(&outcome)) {
+      result = {result.rule, RuleState::kClear, clear->why};
+    } else {
+      const auto& finding = std::get<Finding>(outcome);
+      Recommendation found = recommend(subject, rule.id, finding, language);
+      const bool matters = found.estimate.likely_pct >= kLeastLikelyPct;
+      result = {
+          result.rule, matters ? RuleState::kFired : RuleState::kClear,
+          matters ? finding.why : "the likely gain is under " + percent_text(kLeastLikelyPct)};
+      if (matters) ranked.emplace_back(std::move(found), finding.reachable);
+    }
+  }
+  // Findings under one cap tie, and go by their size before it.
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) {
+    return std::pair(entry.first.estimate.likely_pct, entry.second);
+  });
+  for (auto& [found, reachable] : ranked) advice.recommendations.push_back(std::move(found));
+  return advice;
+}
+
+Advice no_advice(RuleState state, const std::string& reason) {
+  Advice advice;
+  for (const Rule& rule : kRules) advice.rules.push_back({std::string(rule.id), state, reason});
+  return advice;
+}
+
+}  // namespace kerf::advise

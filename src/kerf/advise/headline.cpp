@@ -1,0 +1,36 @@
+#include "kerf/advise/headline.h"
+
+#include <fmt/format.h>
+
+#include "kerf/base/text.h"
+
+namespace kerf::advise {
+namespace {
+
+std::string bound_sentence(const Roofline& roofline) {
+  if (!roofline.bound) return "";
+  if (*roofline.bound == Bound::kMemory) {
+    return fmt::format("Memory-bound, at {} of the attainable bandwidth. ",
+                       percent_text(100 * *roofline.loads.memory));
+  }
+  if (*roofline.bound == Bound::kCompute) return "Compute-bound. " + roofline.basis + ' ';
+  return roofline.confidence == Confidence::kLow ? "Not shown to be at any roof. "
+                                                 : "Latency-bound. ";
+}
+
+}  // namespace
+
+std::string write_headline(const Report& report) {
+  if (report.advice_withheld) return "No advice. " + report.checks.front().finding;
+  if (report.optimal) return "Well tuned: nothing to change. " + report.roofline.basis;
+  const std::string bound = bound_sentence(report.roofline);
+  if (report.advice.recommendations.empty()) {
+    return bound + (report.stalls ? "No rule finds a change that is likely to gain."
+                                  : "A thread trace would show where its time goes.");
+  }
+  const Recommendation& first = report.advice.recommendations.front();
+  return fmt::format("{}{} {}: likely {} of the time (estimated).", bound, first.why,
+                     first.knob.knob, percent_text(first.estimate.likely_pct));
+}
+
+}  // namespace kerf::advise

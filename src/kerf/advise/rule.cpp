@@ -1,0 +1,69 @@
+#include "kerf/advise/rule.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace kerf::advise {
+
+const Cost& Tally::largest() const {
+  return **std::ranges::max_element(
+      costs, {}, [](const Cost* cost) { return std::pair(cost->critical_exposed, cost->cycles); });
+}
+
+double Subject::executions_per_wave(uint32_t row) const {
+  return stats::share(traced().timeline.executions[row], traced().timeline.waves());
+}
+
+double Subject::share_of_time(double critical_cycles) const {
+  return stats::share(critical_cycles, traced().timeline.critical_simd_cycles) *
+         measures.roofline.traced_share.value_or(1);
+}
+
+Tally Subject::tally(const std::function<bool(const Cost&)>& selected) const {
+  const analyze::Timeline& timeline = traced().timeline;
+  Tally result;
+  for (const Cost& cost : timeline.costs) {
+    if (!selected(cost)) continue;
+    result.share += share_of_time(cost.critical_exposed);
+    result.lifetime_pct += stats::percent(cost.cycles, timeline.lifetime_cycles);
+    result.costs.push_back(&cost);
+  }
+  return result;
+}
+
+Tally Subject::tally(Cause cause) const {
+  return tally([cause](const Cost& cost) { return cost.cause == cause; });
+}
+
+Finding Subject::finding(const Tally& tally, std::string why) const {
+  const Cost& largest = tally.largest();
+  Citations cites = {code().cite(largest.row)};
+  if (largest.has_producer()) cites.push_back(code().cite(largest.producer));
+  add_cites(cites, {traced().timeline.cites.front()});
+  return {.cause = largest.cause,
+          .signal = std::string(cause_name(largest.cause)) + "_lifetime_pct",
+          .value = tally.lifetime_pct,
+          .why = std::move(why),
+          .at_stake = tally.share,
+          .reachable = tally.share,
+          .row = largest.row,
+          .cites = std::move(cites)};
+}
+
+int count_round_trips(const Tally& waits, const std::function<bool(uint32_t producer)>& counts) {
+  // A wait far shorter than the longest found its data already there.
+  constexpr int64_t kNegligible = 20;
+  int64_t longest = 0;
+  for (const Cost* wait : waits.costs) longest = std::max(longest, wait->cycles);
+  int trips = 0;
+  std::optional<uint32_t> last_wait;
+  for (const Cost* wait : waits.costs) {
+    if (!wait->has_producer() || wait->cycles * kNegligible < longest) continue;
+    if (last_wait && wait->producer < *last_wait) continue;
+    if (!last_wait || counts(wait->producer)) ++trips;
+    last_wait = wait->row;
+  }
+  return trips;
+}
+
+}  // namespace kerf::advise

@@ -1,0 +1,31 @@
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "kerf/advise/rules.h"
+#include "kerf/base/text.h"
+
+namespace kerf::advise {
+
+Outcome barrier_relax(const Subject& subject) {
+  const Tally waits = subject.tally(Cause::kBarrier);
+  if (waits.empty()) return Clear{"no wave waits at a barrier"};
+  Finding finding = subject.finding(
+      waits, fmt::format("Waves spend {} of their life at {}.", percent_text(waits.lifetime_pct),
+                         count_of(std::ssize(waits.costs), "barrier")));
+
+  const std::vector<BarrierTime>& barriers = subject.traced().time_split.barriers;
+  const Citation largest = subject.code().cite(waits.largest().row);
+  const Fact<Cause>& late = std::ranges::find(barriers, largest, [](const BarrierTime& b) {
+                              return b.place.cite;
+                            })->late_cause;
+  if (!late) return finding;
+  finding.why += fmt::format(" At the costliest, the late waves were {}.", cause_meaning(*late));
+  if (*late == Cause::kGlobalLoad || *late == Cause::kVmemIssue || *late == Cause::kScalarLoad) {
+    finding.why += " They would still be without the barrier, so look at that first.";
+    finding.reachable /= 2;
+    finding.confidence = Confidence::kLow;
+  }
+  return finding;
+}
+
+}  // namespace kerf::advise

@@ -1,0 +1,90 @@
+#include "kerf/analyze/bound.h"
+
+#include <fmt/format.h>
+#include <utility>
+
+#include "kerf/base/text.h"
+
+namespace kerf::analyze {
+namespace {
+
+// A unit this near to what it can sustain queues its work, and so sets the pace.
+constexpr double kBoundLoad = 0.8;
+// Under load a GPU runs below its nominal clock, so the matrix unit cannot show 100%.
+constexpr double kMatrixRoofLoad = 0.9;
+
+std::string load_text(const Fact<double>& load) { return percent_text(100 * *load); }
+
+void decide(Roofline& roofline, Bound bound, const Fact<double>& load, Confidence confidence,
+            std::string basis) {
+  roofline.bound = {bound, Kind::kEstimated, load.cites()};
+  roofline.confidence = confidence;
+  roofline.basis = std::move(basis);
+}
+
+void call_memory(const Gpu& gpu, Roofline& roofline) {
+  const Fact<double>& load = roofline.loads.memory;
+  roofline.at_roof = *load >= 1;
+  decide(
+      roofline, Bound::kMemory, load, Confidence::kMedium,
+      fmt::format("It streams {:.2f} TB/s that no other workgroup asks for, {} of the attainable "
+                  "{:.2f} TB/s. That is inferred from addresses; counters would measure it.",
+                  *roofline.unshared_tb_per_s, load_text(load), *gpu.attainable_tb_per_s));
+}
+
+void call_latency(const Gpu& gpu, Roofline& roofline) {
+  const UnitLoads& loads = roofline.loads;
+  const double requested = roofline.requested_tb_per_s.value_or(0);
+  std::string basis = fmt::format("No unit is shown to be near its limit: memory is at {}",
+                                  load_text(loads.memory));
+  if (loads.matrix.value_or(0) > 0) basis += ", the matrix unit at " + load_text(loads.matrix);
+  if (loads.vector) basis += ", vector issue at " + load_text(loads.vector);
+  basis += '.';
+  const bool could_be_memory = requested >= kBoundLoad * *gpu.attainable_tb_per_s;
+  if (could_be_memory) {
+    basis += fmt::format(
+        " It asks for {:.2f} TB/s, but workgroups may share {} of that, and only "
+        "counters can tell how much of it the cache serves.",
+        requested, percent_text(100 * (1 - *roofline.unshared_tb_per_s / requested)));
+  }
+  const bool all_known = loads.matrix && loads.vector;
+  decide(roofline, Bound::kLatency, loads.memory,
+         could_be_memory || !all_known ? Confidence::kLow : Confidence::kHigh, std::move(basis));
+}
+
+}  // namespace
+
+void call_bound(const Gpu& gpu, Roofline& roofline) {
+  UnitLoads& loads = roofline.loads;
+  if (loads.memory && *roofline.unshared_tb_per_s > *gpu.nominal_tb_per_s) {
+    loads.memory = Unknown{fmt::format(
+        "it asks for {:.2f} TB/s, more than memory can give, so a cache serves it or lanes are "
+        "masked off; counters would tell",
+        *roofline.unshared_tb_per_s)};
+  }
+  const double memory = loads.memory.value_or(0);
+  const double matrix = loads.matrix.value_or(0);
+  const double vector = loads.vector.value_or(0);
+  if (memory >= 1 || (memory >= kBoundLoad && memory >= matrix && memory >= vector)) {
+    call_memory(gpu, roofline);
+  } else if (matrix >= kBoundLoad) {
+    // A unit kept busy with half-rate instructions is not at the roof.
+    roofline.at_roof =
+        roofline.peak_matrix_tflops &&
+        roofline.matrix_tflops.value_or(0) >= kMatrixRoofLoad * *roofline.peak_matrix_tflops;
+    decide(roofline, Bound::kCompute, loads.matrix, Confidence::kHigh,
+           fmt::format("The matrix unit is busy for {} of the time.", load_text(loads.matrix)));
+  } else if (vector >= kBoundLoad) {
+    decide(roofline, Bound::kCompute, loads.vector, Confidence::kHigh,
+           fmt::format("Vector instructions fill {} of the issue slots, so only running fewer of "
+                       "them can gain much.",
+                       load_text(loads.vector)));
+  } else if (loads.memory) {
+    call_latency(gpu, roofline);
+  } else {
+    roofline.bound = Unknown{"the load on memory is unknown: " + loads.memory.why()};
+    roofline.basis = "The load on memory is unknown: " + loads.memory.why() + '.';
+  }
+}
+
+}  // namespace kerf::analyze

@@ -1,0 +1,86 @@
+#include "kerf/analyze/listing_replay.h"
+
+#include <algorithm>
+
+#include "kerf/isa/wait_replay.h"
+
+namespace kerf::analyze {
+namespace {
+
+using isa::Op;
+
+// What held each wait. A loop runs twice, since a wait at its top can be for a load at its bottom.
+std::vector<uint32_t> find_producers(const Code& code, target::Generation generation) {
+  std::vector<uint32_t> producers(code.rows.size(), Cost::kNoProducer);
+  const isa::FlowGraph graph = isa::build_flow_graph(code.placed());
+  isa::WaitReplay counters(generation);
+  int64_t time = 0;
+  const auto run = [&](uint32_t index) {
+    const CodeRow& row = code.rows[index];
+    if (!row.ran()) return;
+    time += (row.latency + row.idle) / row.hits;
+    std::optional<uint32_t> producer;
+    if (row.instruction.op == Op::kWait) producer = counters.wait(row.instruction.wait, time);
+    if (row.instruction.op == Op::kEnd) producer = counters.pending_store();
+    if (producer) producers[index] = *producer;
+    counters.issue(row.instruction, index, time);
+  };
+  // Nested back edges could otherwise repeat the listing once for each of its rows.
+  int64_t repeats_left = 8 * std::ssize(code.rows);
+  for (uint32_t index = 0; index < code.rows.size(); ++index) {
+    run(index);
+    for (const uint32_t next : graph[index]) {
+      for (uint32_t again = next; again <= index && repeats_left > 0; ++again, --repeats_left) {
+        run(again);
+      }
+    }
+  }
+  return producers;
+}
+
+}  // namespace
+
+Timeline replay_listing(const Code& code, target::Generation generation) {
+  Timeline timeline{.cites = {code.cite_all()}};
+  const auto entry = std::ranges::find_if(code.rows, &CodeRow::ran);
+  const int64_t waves = entry == code.rows.end() ? 0 : entry->hits;
+  const std::vector<uint32_t> producers = find_producers(code, generation);
+
+  int64_t writes = 0;
+  int64_t instructions = 0;
+  for (uint32_t index = 0; index < code.rows.size(); ++index) {
+    const CodeRow& row = code.rows[index];
+    const Op op = row.instruction.op;
+    timeline.executions.push_back(row.hits);
+    timeline.repeats.push_back(row.hits > waves);
+    instructions += row.ran() ? 1 : 0;
+    if (row.instruction.writes_memory() || op == Op::kBarrier) writes += row.hits;
+
+    const auto add = [&](Cause cause, int64_t cycles, uint32_t producer = Cost::kNoProducer) {
+      const double exposed = cause == Cause::kExecuting ? 0 : static_cast<double>(cycles);
+      if (cycles > 0)
+        timeline.costs.push_back({index, producer, cause, cycles, exposed, cycles, exposed});
+      timeline.lifetime_cycles += cycles;
+    };
+    Cause cause = stall_cause(op);
+    if (const uint32_t producer = producers[index]; producer != Cost::kNoProducer) {
+      cause =
+          op == Op::kEnd ? Cause::kStoreDrain : producer_cause(code.rows[producer].instruction.op);
+    }
+    const int64_t waiting = only_waits(op) ? row.latency : row.stall;
+    add(Cause::kIdle, row.idle);
+    add(cause, waiting, producers[index]);
+    add(Cause::kExecuting, row.latency - waiting);
+  }
+  timeline.critical_executions = timeline.executions;
+  timeline.critical_simd_cycles = timeline.lifetime_cycles;
+  timeline.census.all.count = waves;
+  // Sums cannot tell one wave from another, so only an exit by all of them shows.
+  if (exits_early(instructions, writes > 0, std::ssize(code.rows))) {
+    timeline.census.early_exit.count = waves;
+    timeline.census.early_exit_instructions = instructions;
+  }
+  return timeline;
+}
+
+}  // namespace kerf::analyze

@@ -1,0 +1,91 @@
+#include "kerf/analyze/resources.h"
+
+#include <algorithm>
+#include <map>
+
+#include "kerf/isa/operands.h"
+#include "kerf/stats/summary.h"
+
+namespace kerf::analyze {
+namespace {
+
+using isa::RegisterFile;
+
+constexpr int64_t kAccumulatorAlignment = 4;
+
+Fact<int64_t> recorded(const Kernel& kernel, std::optional<int64_t> RecordedResources::* field) {
+  if (!kernel.resources) return Unknown{kernel.resources.why()};
+  const std::optional<int64_t>& value = (*kernel.resources).*field;
+  if (!value) return Unknown{"this layout of the profiler's file does not record it"};
+  return {*value, Kind::kStatic, kernel.resources.cites()};
+}
+
+void add_register_use(const Code& code, Resources& resources) {
+  const Fact<int64_t> none(0, Kind::kStatic, {code.cite_all()});
+  std::map<RegisterFile, Fact<int64_t>> used = {{RegisterFile::kScalar, none},
+                                                {RegisterFile::kVector, none},
+                                                {RegisterFile::kAccumulator, none},
+                                                {RegisterFile::kTrap, none}};
+  for (size_t row = 0; row < code.rows.size(); ++row) {
+    for (const auto& operand : isa::parse_operands(code.rows[row].instruction.text)) {
+      if (operand && operand->end() > *used[operand->file]) {
+        used[operand->file] = {operand->end(), Kind::kStatic, {code.cite(row)}};
+      }
+    }
+  }
+  resources.arch_vgprs = used[RegisterFile::kVector];
+  resources.accum_vgprs = used[RegisterFile::kAccumulator];
+  resources.sgprs = used[RegisterFile::kScalar];
+}
+
+int64_t both_files(int64_t vgprs, int64_t accumulators) {
+  return accumulators == 0 ? vgprs : stats::round_up(vgprs, kAccumulatorAlignment) + accumulators;
+}
+
+// On gfx950, rocprofv3 before rocm-systems pull request 5862 gives half the allocation, and no
+// accumulators. A true allocation is a multiple of 8, and at least what the code uses.
+Fact<int64_t> allocated_vgprs(const Kernel& kernel, const Fact<int64_t>& used) {
+  const Fact<int64_t> vgprs = recorded(kernel, &RecordedResources::vgprs);
+  if (vgprs.value_or(0) == 0)
+    return used ? as_kind(Kind::kEstimated, used)
+                : Unknown{vgprs ? "the profiler recorded 0 registers" : vgprs.why()};
+  const int64_t accumulators = recorded(kernel, &RecordedResources::accum_vgprs).value_or(0);
+  int64_t total = both_files(*vgprs, accumulators);
+  if (kernel.gpu.arch_name.value_or("") == "gfx950" && accumulators == 0) {
+    if (total % 8 != 0 || total < used.value_or(0)) {
+      total *= 2;
+    } else if (!used) {
+      return Unknown{"on gfx950 some rocprofv3 versions halve it, and there is no code to tell by"};
+    }
+  }
+  if (total < used.value_or(0)) return as_kind(Kind::kEstimated, used);
+  return {total, Kind::kStatic, vgprs.cites()};
+}
+
+bool uses_lds(const Code& code) {
+  return std::ranges::any_of(code.rows, [](const CodeRow& row) {
+    return row.ran() && (row.instruction.op == isa::Op::kLds || row.instruction.to_lds);
+  });
+}
+
+}  // namespace
+
+Resources find_resources(const Kernel& kernel) {
+  Resources resources{.arch_vgprs = recorded(kernel, &RecordedResources::vgprs),
+                      .accum_vgprs = recorded(kernel, &RecordedResources::accum_vgprs),
+                      .sgprs = recorded(kernel, &RecordedResources::sgprs),
+                      .lds_bytes = recorded(kernel, &RecordedResources::lds_bytes),
+                      .scratch_bytes = recorded(kernel, &RecordedResources::scratch_bytes)};
+  Fact<int64_t> used;
+  if (kernel.code) {
+    add_register_use(*kernel.code, resources);
+    used = derive(both_files, resources.arch_vgprs, resources.accum_vgprs);
+    if (resources.lds_bytes.value_or(1) == 0 && uses_lds(*kernel.code)) {
+      resources.lds_bytes = Unknown{"the kernel's LDS is dynamic, which the profiler leaves out"};
+    }
+  }
+  resources.allocated_vgprs = allocated_vgprs(kernel, used);
+  return resources;
+}
+
+}  // namespace kerf::analyze

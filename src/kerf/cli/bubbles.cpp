@@ -1,0 +1,32 @@
+#include "kerf/render/bubbles.h"
+
+#include "kerf/cli/input_options.h"
+#include "kerf/workflow/views.h"
+
+namespace kerf::cli {
+namespace {
+
+Outcome run(const Arguments& arguments) {
+  const Bubbles bubbles = workflow::bubbles(input_from(arguments), arguments.integer("--detail"));
+  Outcome outcome = outcome_with_checks(arguments, bubbles.checks, render::bubbles_json(bubbles),
+                                        render::bubbles_page(bubbles));
+  outcome.envelope.set(
+      "truncated",
+      render::Json::object({{"hotspots_capped_at", StallTable::kListLength},
+                            {"instructions_total", bubbles.stalls.totals.instructions}}));
+  if (const std::optional<Path> folder = output_folder(arguments)) {
+    write_file(*folder / "bubbles.json", outcome.data.text());
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Command bubbles_command() {
+  return {"bubbles", "Show where a kernel's waves stall",
+          with_input_options(
+              {{"--detail", "CODE_LINE", "Show one instruction, and what it waited for"}}),
+          run};
+}
+
+}  // namespace kerf::cli

@@ -1,0 +1,63 @@
+#include "kerf/cli/output.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "kerf/base/text.h"
+
+namespace kerf::cli {
+namespace {
+
+using render::Json;
+
+bool wants_colour() {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return ::isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0');
+}
+
+bool write_all(std::FILE* stream, const std::string& text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+         std::fflush(stream) == 0;
+}
+
+std::string envelope_text(const std::string& command, const Outcome& outcome) {
+  return Json::object({{"ok", true}, {"command", command}})
+      .merge(outcome.envelope)
+      .set("data", outcome.data)
+      .set("warnings", Json::list(outcome.warnings, [](const std::string& text) { return text; }))
+      .text();
+}
+
+}  // namespace
+
+int print_outcome(OutputFormat format, const std::string& command, const Outcome& outcome) {
+  std::string text;
+  switch (format) {
+    case OutputFormat::kText: text = render::to_text(outcome.page, wants_colour()); break;
+    case OutputFormat::kMarkdown: text = render::to_markdown(outcome.page); break;
+    case OutputFormat::kJson: text = envelope_text(command, outcome); break;
+  }
+  if (write_all(stdout, text)) return outcome.exit_status;
+  return print_error(OutputFormat::kText, command,
+                     {ErrorCode::kCannotWrite, "cannot write to standard output",
+                      "Check that the disk has room."});
+}
+
+int print_error(OutputFormat format, const std::string& command, const Error& error) {
+  const int status = exit_status(error.code());
+  if (format == OutputFormat::kJson) {
+    const Json details = Json::object({{"code", code_name(error.code())},
+                                       {"exitCode", status},
+                                       {"message", error.what()},
+                                       {"help", error.help()}});
+    write_all(stdout,
+              Json::object({{"ok", false}, {"command", command}, {"error", details}}).text());
+  } else {
+    write_all(stderr, "kerf: " + printable(error.what()) + "\n" + printable(error.help()) + '\n');
+  }
+  return status;
+}
+
+}  // namespace kerf::cli

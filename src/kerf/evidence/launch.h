@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kerf/base/fact.h"
+
+namespace kerf {
+
+struct LaunchShape {
+  std::array<int64_t, 3> grid = {1, 1, 1};  ///< In work-items, as AMD's profilers count.
+  std::array<int64_t, 3> block = {1, 1, 1};
+
+  int64_t work_items() const { return grid[0] * grid[1] * grid[2]; }
+  int64_t block_size() const { return block[0] * block[1] * block[2]; }
+  int64_t workgroups_along(size_t dimension) const;
+  int64_t workgroups() const;
+  int64_t waves_per_workgroup(int64_t wave_size) const;
+  int64_t waves(int64_t wave_size) const { return workgroups() * waves_per_workgroup(wave_size); }
+  /// "84 workgroups of 256 threads"
+  std::string text() const;
+
+  auto operator<=>(const LaunchShape&) const = default;
+};
+
+/// As the profiler gives them, which on gfx950 is not always right: see `analyze/resources.h`.
+struct RecordedResources {
+  std::optional<int64_t> vgprs;
+  std::optional<int64_t> accum_vgprs;
+  std::optional<int64_t> sgprs;
+  std::optional<int64_t> lds_bytes;  ///< Static LDS only.
+  std::optional<int64_t> scratch_bytes;
+
+  auto operator<=>(const RecordedResources&) const = default;
+};
+
+struct Launch {
+  int64_t dispatch = 0;
+  int64_t start_ns = 0;
+  int64_t duration_ns = 0;  ///< 0 if the file has no usable time for it.
+  Citation cite;
+};
+
+/// The launches of one compiled kernel at one shape on one GPU. A name can cover several.
+struct LaunchGroup {
+  std::string name;
+  std::optional<int64_t> kernel_id;
+  std::optional<int64_t> agent_node;
+  LaunchShape shape;
+  RecordedResources resources;
+  std::vector<Launch> launches;
+
+  const Launch* find(int64_t dispatch) const;
+  const Citation& cite() const { return launches.front().cite; }
+};
+
+/// All the launches that one file records.
+struct LaunchTable {
+  std::string file;
+  std::vector<LaunchGroup> groups;
+};
+
+/// The launches under one name, summed over every shape and with warm-up included.
+struct KernelTotal {
+  std::string name;
+  int64_t calls = 0;
+  int64_t total_ns = 0;
+  Citation cite;
+};
+
+/// A kernel's name without what profilers append to it: `.kd`, ` [clone .kd]`.
+std::string plain_kernel_name(std::string_view name);
+
+}  // namespace kerf

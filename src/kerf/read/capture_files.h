@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "kerf/evidence/capture.h"
+#include "kerf/evidence/inputs.h"
+#include "kerf/read/discover.h"
+
+namespace kerf::read {
+
+/// Reads each file by its format. A damaged one is an error if the user named it, and otherwise a
+/// counted skip.
+Capture read_capture_files(const std::vector<FoundFile>& files, InputLog& log);
+
+}  // namespace kerf::read

@@ -1,0 +1,20 @@
+#include "kerf/read/kernel_stats.h"
+
+#include "kerf/read/csv.h"
+
+namespace kerf::read {
+
+std::vector<KernelTotal> read_kernel_stats(const Path& file) {
+  CsvReader csv(file, "TotalDurationNs");
+  const size_t name = csv.require({"Name"});
+  const size_t calls = csv.require({"Calls"});
+  const size_t total = csv.require({"TotalDurationNs"});
+  std::vector<KernelTotal> totals;
+  while (csv.next()) {
+    totals.push_back({plain_kernel_name(csv.text(name)), csv.integer(calls),
+                      csv.integer(total, limits::kClock), csv.cite()});
+  }
+  return totals;
+}
+
+}  // namespace kerf::read

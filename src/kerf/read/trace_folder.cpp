@@ -1,0 +1,114 @@
+#include "kerf/read/trace_folder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "kerf/base/json_input.h"
+#include "kerf/base/text.h"
+#include "kerf/read/occupancy_json.h"
+#include "kerf/read/read_log.h"
+#include "kerf/read/wave_files.h"
+#include "kerf/stats/summary.h"
+
+namespace kerf::read {
+namespace {
+
+// wave_filenames[engine][SIMD][slot][n] is [file, begin, end].
+void add_listed_waves(const JsonInput& level, std::vector<std::string>& names) {
+  if (level.is_list()) {
+    const std::vector<JsonInput> entry = level.items();
+    if (!entry.empty()) names.push_back(entry.front().text());
+    return;
+  }
+  for (const auto& [key, inner] : level.members()) add_listed_waves(inner, names);
+}
+
+// "SE0": [[shader cycles, reference ticks], ...]
+Clocks read_clocks(const Path& file) {
+  const JsonInput document = JsonInput::read(file);
+  const std::optional<double> reference_hz = document["metadata"]["frequency"].optional_number();
+  struct Anchor {
+    int64_t cycles;
+    int64_t ticks;
+  };
+  std::map<int64_t, Anchor> anchors;
+  std::vector<double> cycles_per_tick;
+  Citations cites;
+  for (const auto& [key, samples] : document.members()) {
+    const auto engine = key.starts_with("SE") ? parse_integer(key.substr(2)) : std::nullopt;
+    if (!engine || samples.items().size() < 2) continue;
+    const auto anchor = [](const JsonInput& sample) {
+      const std::vector<JsonInput> pair = sample.items();
+      if (pair.size() < 2) throw sample.malformed("expected [shader clock, reference clock]");
+      return Anchor{pair[0].integer(), pair[1].integer()};
+    };
+    const Anchor first = anchor(samples.items().front());
+    const Anchor last = anchor(samples.items().back());
+    if (last.ticks <= first.ticks || last.cycles <= first.cycles) continue;
+    anchors[*engine] = first;
+    cycles_per_tick.push_back(stats::share(last.cycles - first.cycles, last.ticks - first.ticks));
+    cites.push_back(samples.cite());
+  }
+  Clocks clocks{.shader_mhz = Unknown{"realtime.json has too few clock samples"}};
+  if (anchors.empty()) return clocks;
+  const double rate = stats::median(cycles_per_tick);
+  const int64_t origin = anchors.begin()->second.ticks;
+  for (const auto& [engine, anchor] : anchors) {
+    clocks.offset_by_engine[engine] =
+        static_cast<double>(anchor.ticks - origin) * rate - static_cast<double>(anchor.cycles);
+  }
+  if (reference_hz > 0) clocks.shader_mhz = measured(rate * reference_hz.value_or(0) / 1e6, cites);
+  return clocks;
+}
+
+// A tree of folder names, whose leaves name the copies in the trace folder.
+void add_source_copies(const JsonInput& tree, const Path& original, const Path& folder,
+                       std::map<std::string, std::string>& copies) {
+  for (const auto& [name, entry] : tree.members()) {
+    if (!entry.is_text()) {
+      add_source_copies(entry, original / name, folder, copies);
+    } else if (!contains(entry.text(), "/")) {
+      copies[(original / name).lexically_normal().string()] = (folder / entry.text()).string();
+    }
+  }
+}
+
+}  // namespace
+
+Trace read_trace_folder(const Path& folder, std::vector<std::string> wave_files, const Code& code,
+                        InputLog& log) {
+  Trace trace;
+  const auto read_if_present = [&](const char* name, const char* role, const auto& read) {
+    const Path file = folder / name;
+    if (is_file(file)) read_or_skip(file, role, log, [&] { read(file); });
+  };
+  const bool has_waves = !wave_files.empty();
+  read_if_present("filenames.json", "wave index", [&](const Path& file) {
+    const JsonInput index = JsonInput::read(file);
+    trace.gfx_major = index["gfxip"].optional_integer();
+    // A listed file that is gone is then reported when it is opened.
+    add_listed_waves(index["wave_filenames"], wave_files);
+  });
+  read_if_present("occupancy.json", "occupancy", [&](const Path& file) {
+    trace.residency = Unknown{"occupancy.json could not be read"};
+    std::vector<EngineResidency> engines = read_occupancy_json(file, code);
+    Citations cites;
+    for (const EngineResidency& engine : engines) cites.push_back(engine.cite);
+    trace.residency = measured(std::move(engines), std::move(cites));
+  });
+  read_if_present("realtime.json", "clocks",
+                  [&](const Path& file) { trace.clocks = read_clocks(file); });
+  read_if_present("snapshots.json", "source index", [&](const Path& file) {
+    add_source_copies(JsonInput::read(file), "", folder, trace.source_copies);
+  });
+
+  if (has_waves) {
+    std::ranges::sort(wave_files);
+    wave_files.erase(std::unique(wave_files.begin(), wave_files.end()), wave_files.end());
+    trace.waves = open_wave_files(folder, wave_files, code);
+    log.used.push_back({folder.string(), "waves"});
+  }
+  return trace;
+}
+
+}  // namespace kerf::read

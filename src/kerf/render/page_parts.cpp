@@ -1,0 +1,190 @@
+#include "kerf/render/page_parts.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <ranges>
+
+#include "kerf/base/files.h"
+#include "kerf/base/text.h"
+#include "kerf/render/json_parts.h"
+
+namespace kerf::render {
+namespace {
+
+using Row = std::vector<std::string>;
+
+Row stretch_row(std::string name, const Stretch& stretch) {
+  return {std::move(name),
+          address_text(stretch.first.address) + " to " + address_text(stretch.last.address),
+          percent_text(stretch.time.pct), percent_or_dash(stretch.time.exposed_pct),
+          std::string(cause_name(stretch.main_cause))};
+}
+
+std::string trace_text(const TraceLabel& trace, bool whole_path) {
+  std::vector<std::string> notes;
+  if (!trace.kernel.empty()) notes.push_back(shortened(trace.kernel, 40));
+  if (!trace.tag.empty()) notes.push_back("tag " + trace.tag);
+  if (trace.dispatch) notes.push_back(fmt::format("dispatch {}", *trace.dispatch));
+  notes.push_back(count_of(trace.wave_files, "wave"));
+  return fmt::format("{} ({})", whole_path ? trace.path : Path(trace.path).filename().string(),
+                     join(notes, ", "));
+}
+
+}  // namespace
+
+std::string place_text(const Place& place) {
+  const std::string source = short_source(place.source);
+  return address_text(place.address) + ' ' + shortened(place.text, 60) +
+         (source.empty() ? "" : " (" + source + ')');
+}
+
+std::string cite_text(const Citation& cite) {
+  return cite.row > 0 ? fmt::format("{}:{}", cite.file, cite.row) : cite.file + '#' + cite.pointer;
+}
+
+std::string kernel_title(const std::string& kernel) {
+  return kernel.empty() ? "unnamed kernel" : shortened(kernel, 96);
+}
+
+std::string percent_or_dash(const Fact<double>& percent) {
+  return percent ? percent_text(*percent) : "-";
+}
+
+void add_checks(Page& page, const std::vector<Check>& checks) {
+  if (checks.empty()) return;
+  page.heading("Doubts about the evidence");
+  Page::Table table;
+  for (const Check& check : checks) {
+    table.rows.push_back(
+        {std::string(severity_name(check.severity)), check.id + ": " + check.message()});
+  }
+  page.add(std::move(table));
+}
+
+void add_causes(Page& page, const TimeSplit& split, size_t limit) {
+  std::vector<CauseTime> causes = split.causes;
+  std::erase_if(causes, [](const CauseTime& cause) { return cause.time.cycles == 0; });
+  std::ranges::stable_sort(causes, std::greater(), [](const CauseTime& cause) {
+    return std::pair(cause.time.exposed_cycles.value_or(0), cause.time.cycles);
+  });
+  page.heading(
+      split.kind == Kind::kMeasured
+          ? "Where the time goes (exposed: no other wave on the SIMD could issue meanwhile)"
+          : "Where the time goes (estimated from the listing's sums)");
+  Page::Table table{{"cause", ">cycles", ">wave life", ">exposed", "meaning"}};
+  for (const CauseTime& cause : causes | std::views::take(limit)) {
+    table.rows.push_back({std::string(cause_name(cause.cause)), with_commas(cause.time.cycles),
+                          percent_text(cause.time.pct), percent_or_dash(cause.time.exposed_pct),
+                          std::string(cause_meaning(cause.cause))});
+  }
+  if (causes.size() <= limit) {
+    const Fact<double> exposed =
+        derive([](int64_t all, int64_t issuing) { return stats::percent(all - issuing, all); },
+               split.simd_cycles, split.issuing_cycles);
+    table.rows.push_back({"all", with_commas(*split.lifetime_cycles), "100%",
+                          percent_or_dash(exposed), count_of(*split.waves, "traced wave")});
+  }
+  page.add(std::move(table));
+}
+
+void add_regions(Page& page, const TimeSplit& split) {
+  page.heading("By part of the code");
+  Page::Table table{{"region", "addresses", ">wave life", ">exposed", "main cause"}};
+  for (const Region& region : split.regions) {
+    const std::string turns = region.kind == RegionKind::kLoop
+                                  ? fmt::format(", {:.1f} times a wave", region.iterations_per_wave)
+                                  : "";
+    table.rows.push_back(stretch_row(region.name + turns, region.whole));
+    for (size_t i = 0; i < region.phases.size(); ++i) {
+      table.rows.push_back(stretch_row(fmt::format("  barrier phase {}", i + 1), region.phases[i]));
+    }
+  }
+  page.add(std::move(table));
+}
+
+void add_barriers(Page& page, const TimeSplit& split) {
+  if (split.barriers.empty()) return;
+  page.heading("Barriers");
+  Page::Table table{{"address", "source", ">wave life", ">exposed", "the late waves were"}};
+  for (const BarrierTime& barrier : split.barriers) {
+    table.rows.push_back({address_text(barrier.place.address), short_source(barrier.place.source),
+                          percent_text(barrier.time.pct), percent_or_dash(barrier.time.exposed_pct),
+                          barrier.late_cause ? std::string(cause_meaning(*barrier.late_cause))
+                                             : '(' + barrier.late_cause.why() + ')'});
+  }
+  page.add(std::move(table));
+}
+
+void add_stall_classes(Page& page, const StallTable& stalls) {
+  page.heading(fmt::format("The profiler's Stall by instruction class ({:.1f}% of Latency)",
+                           stalls.totals.stall_pct));
+  Page::Table table{{"class", ">cycles", ">of Stall", ">of executed instructions"}};
+  for (const StallClass& entry : stalls.classes) {
+    if (entry.cycles == 0) continue;
+    table.rows.push_back({entry.name, with_commas(entry.cycles), percent_text(entry.pct),
+                          percent_text(100 * entry.executed_share)});
+  }
+  page.add(std::move(table));
+}
+
+void add_hotspots(Page& page, const std::vector<Hotspot>& hotspots, size_t limit) {
+  if (hotspots.empty()) return;
+  page.heading("Instructions that stall most");
+  Page::Table table{{">line", "address", ">stall", "instruction", "source", "held by"}};
+  for (const Hotspot& spot : hotspots | std::views::take(limit)) {
+    std::string holder;
+    if (!spot.producers.empty()) {
+      const Place& producer = spot.producers.front().place;
+      holder =
+          address_text(producer.address) + ' ' + std::string(split(producer.text, " ").front());
+    }
+    table.rows.push_back({std::to_string(spot.place.code_line), address_text(spot.place.address),
+                          with_commas(spot.stall), shortened(spot.place.text, 30),
+                          short_source(spot.place.source), std::move(holder)});
+  }
+  page.add(std::move(table));
+}
+
+void add_source_lines(Page& page, const TimeSplit& split, size_t limit) {
+  if (split.sources.empty()) return;
+  page.heading("By source line");
+  Page::Table table{{"source", ">wave life", ">exposed", "main cause"}};
+  for (const SourceTime& line : split.sources | std::views::take(limit)) {
+    table.rows.push_back({short_source(line.source), percent_text(line.time.pct),
+                          percent_or_dash(line.time.exposed_pct),
+                          std::string(cause_name(line.main_cause))});
+  }
+  page.add(std::move(table));
+}
+
+void add_origin(Page& page, const Origin& origin, bool full) {
+  const size_t limit = full ? 200 : 4;
+  page.heading("Inputs");
+  Page::Table table;
+  if (origin.trace) table.rows.push_back({"trace", trace_text(*origin.trace, full)});
+  for (const TraceLabel& other : origin.other_traces | std::views::take(limit)) {
+    table.rows.push_back({"not shown", trace_text(other, full)});
+  }
+  if (!origin.other_traces.empty()) {
+    table.rows.push_back(
+        {"",
+         fmt::format("Choose among all {} with --tag, --kernel or --dispatch, or give one as PATH.",
+                     origin.other_traces.size() + 1)});
+  }
+  std::vector<std::string> names;
+  for (const UsedFile& used : origin.files.used) {
+    if (full) table.rows.push_back({used.role, used.file});
+    if (used.role != "waves") names.push_back(Path(used.file).filename().string());
+  }
+  if (!full) table.rows.push_back({"files", join(names, ", ")});
+  for (const Skipped& skipped : origin.files.skipped | std::views::take(limit)) {
+    table.rows.push_back({"skipped", skipped.reason});
+  }
+  if (origin.files.skipped.size() > limit) {
+    table.rows.push_back({"skipped", fmt::format("{} more; the JSON lists all",
+                                                 origin.files.skipped.size() - limit)});
+  }
+  page.add(std::move(table));
+}
+
+}  // namespace kerf::render

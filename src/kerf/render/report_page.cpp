@@ -1,0 +1,186 @@
+#include "kerf/render/report_page.h"
+
+#include <fmt/format.h>
+
+#include "kerf/base/text.h"
+#include "kerf/render/page_parts.h"
+
+namespace kerf::render {
+namespace {
+
+std::string gpu_text(const Gpu& gpu) {
+  if (!gpu.arch_name) return "unknown";
+  std::string text = gpu.product ? *gpu.product + ", " + *gpu.arch_name : *gpu.arch_name;
+  return gpu.cus ? fmt::format("{}, {} CUs", text, *gpu.cus) : text;
+}
+
+std::string launch_text(const Report& report) {
+  std::string text = report.launch ? report.launch->text() : "shape unknown";
+  if (!report.time_ns) return text + "; time unknown";
+  const stats::Summary& time = *report.time_ns;
+  if (time.count == 1)
+    return fmt::format("{}; {} in its one launch", text, duration_text(time.median));
+  return fmt::format("{}; {}, the median of {} launches", text, duration_text(time.median),
+                     with_commas(time.count));
+}
+
+std::string occupancy_text(const Occupancy& occupancy) {
+  std::vector<std::string> parts;
+  if (occupancy.measured) {
+    parts.push_back(fmt::format("peak of {} per SIMD",
+                                count_of(occupancy.measured->peak_waves_per_simd, "wave")));
+  }
+  if (occupancy.ceiling) parts.push_back(fmt::format("resources allow {:g}", *occupancy.ceiling));
+  std::string limiter = occupancy.limiter
+                            ? "limited by " + std::string(limiter_name(*occupancy.limiter))
+                            : "limiter unknown: " + occupancy.limiter.why();
+  for (const Limiter tied : occupancy.tied_with) limiter.append(" and ").append(limiter_name(tied));
+  parts.push_back(std::move(limiter));
+  if (occupancy.idle_cus) parts.push_back(count_of(*occupancy.idle_cus, "idle CU"));
+  if (occupancy.measured)
+    parts.push_back("tail " + percent_text(100 * occupancy.measured->tail_share));
+  return join(parts, "; ");
+}
+
+std::string rates_text(const Report& report) {
+  const Roofline& roofline = report.roofline;
+  std::vector<std::string> parts;
+  if (roofline.requested_tb_per_s) {
+    parts.push_back(fmt::format("asks for {:.2f} TB/s, {:.2f} of it unshared",
+                                *roofline.requested_tb_per_s, *roofline.unshared_tb_per_s));
+    if (report.gpu.attainable_tb_per_s)
+      parts.back() += fmt::format(", roof {:.2f}", *report.gpu.attainable_tb_per_s);
+  }
+  if (roofline.matrix_tflops && roofline.matrix_type) {
+    parts.push_back(fmt::format("{:.0f} {} TFLOP/s", *roofline.matrix_tflops,
+                                target::matrix_type_name(*roofline.matrix_type)));
+    if (roofline.peak_matrix_tflops)
+      parts.back() += fmt::format(" of {:.0f}", *roofline.peak_matrix_tflops);
+  }
+  return join(parts, "; ");
+}
+
+void add_summary(Page& page, const Report& report, bool full) {
+  Page::Table table{.rows = {{"GPU", gpu_text(report.gpu)},
+                             {"launch", launch_text(report)},
+                             {"occupancy", occupancy_text(report.occupancy)}}};
+  const Roofline& roofline = report.roofline;
+  if (const std::string rates = rates_text(report); !rates.empty() && !report.advice_withheld) {
+    table.rows.push_back({"rates (est.)", rates});
+  }
+  if (roofline.bound) {
+    table.rows.push_back(
+        {"bound",
+         fmt::format("{}, with {} confidence. {}", bound_name(*roofline.bound),
+                     confidence_name(roofline.confidence),
+                     full || roofline.confidence == Confidence::kLow ? roofline.basis : "")});
+  } else if (!report.advice_withheld) {
+    table.rows.push_back({"bound", "unknown: " + roofline.bound.why()});
+  }
+  page.add(std::move(table));
+}
+
+std::string gain_text(const Recommendation& advice) {
+  return fmt::format("likely {}, at most {}; {} confidence",
+                     percent_text(advice.estimate.likely_pct),
+                     percent_text(advice.estimate.high_pct), confidence_name(advice.confidence));
+}
+
+Page::Item advice_item(const Recommendation& advice, size_t rank, bool show_how, bool full) {
+  Page::Item item{fmt::format("{}. {}", rank, advice.knob.knob),
+                  {fmt::format("{}: {}. {}", advice.rule, gain_text(advice), advice.why)}};
+  if (advice.place) item.lines.push_back("At " + place_text(*advice.place));
+  if (!advice.waits_on.empty())
+    item.lines.push_back("Held by " + place_text(advice.waits_on.front().place));
+  if (show_how) {
+    item.lines.push_back("How: " + advice.knob.code_change);
+    item.lines.push_back("With: " + advice.knob.api);
+  }
+  if (!full) return item;
+  item.lines.push_back("Estimate: " + advice.estimate.basis);
+  for (const Citation& cite : advice.cites) item.lines.push_back("Evidence: " + cite_text(cite));
+  return item;
+}
+
+void add_advice(Page& page, const Report& report, bool full) {
+  constexpr size_t kOnFirstScreen = 3;
+  const std::vector<Recommendation>& all = report.advice.recommendations;
+  if (all.empty()) return;
+  page.heading(fmt::format(
+      "What to change (gains are estimated shares of the kernel's time{})",
+      report.language_version.empty() ? "; --lang names APIs" : "; worded for " + report.language));
+  std::vector<std::string> rest;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (full || i < kOnFirstScreen) {
+      page.add(advice_item(all[i], i + 1, full || i == 0, full));
+    } else {
+      rest.push_back(all[i].rule + ' ' + percent_text(all[i].estimate.likely_pct));
+    }
+  }
+  if (!rest.empty()) page.add(Page::Item{"Smaller: " + join(rest, ", ")});
+  if (full && !report.language_version.empty()) {
+    page.paragraph(
+        fmt::format("Gains overlap, so they do not add up. API names were checked against {} {}.",
+                    report.language, report.language_version));
+  }
+}
+
+void add_resources(Page& page, const Occupancy& occupancy) {
+  const auto cell = [](const auto& fact) {
+    return fact ? fmt::format("{}", *fact) : "unknown: " + fact.why();
+  };
+  const Resources& resources = occupancy.resources;
+  page.heading("Occupancy");
+  page.add(Page::Table{.rows = {{"vector registers used", cell(resources.arch_vgprs)},
+                                {"accumulators used", cell(resources.accum_vgprs)},
+                                {"both, as allocated", cell(resources.allocated_vgprs)},
+                                {"LDS bytes", cell(resources.lds_bytes)},
+                                {"scratch bytes", cell(resources.scratch_bytes)},
+                                {"waves per SIMD by registers", cell(occupancy.by_registers)},
+                                {"by LDS", cell(occupancy.by_lds)},
+                                {"by wave slots", cell(occupancy.by_wave_slots)},
+                                {"by the grid", cell(occupancy.by_grid)}}});
+}
+
+void add_quiet_rules(Page& page, const Report& report) {
+  if (report.optimal || report.advice_withheld) return;
+  page.heading("Rules that did not fire");
+  Page::Table table;
+  for (const RuleResult& rule : report.advice.rules) {
+    if (rule.state == RuleState::kFired) continue;
+    table.rows.push_back(
+        {rule.rule, (rule.state == RuleState::kUnknown ? "unknown: " : "") + rule.reason});
+  }
+  page.add(std::move(table));
+}
+
+}  // namespace
+
+Page report_page(const Report& report, bool full) {
+  constexpr size_t kCausesOnFirstScreen = 4;
+  constexpr size_t kListLength = 10;
+  Page page{.title = kernel_title(report.kernel)};
+  page.paragraph(report.headline);
+  add_summary(page, report, full);
+  add_checks(page, report.checks);
+  add_advice(page, report, full);
+  if (report.time_split && (full || !report.advice_withheld)) {
+    add_causes(page, *report.time_split, full ? kCauseCount : kCausesOnFirstScreen);
+  }
+  if (full && report.time_split && report.stalls) {
+    add_regions(page, *report.time_split);
+    add_barriers(page, *report.time_split);
+    add_source_lines(page, *report.time_split, kListLength);
+    add_hotspots(page, report.stalls->hotspots, kListLength);
+    add_stall_classes(page, *report.stalls);
+  }
+  if (full) {
+    add_resources(page, report.occupancy);
+    add_quiet_rules(page, report);
+  }
+  add_origin(page, report.origin, full);
+  if (!full) page.paragraph("--full shows all of the report, with its citations.");
+  return page;
+}
+
+}  // namespace kerf::render

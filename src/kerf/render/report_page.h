@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kerf/render/page.h"
+#include "kerf/results/report.h"
+
+namespace kerf::render {
+
+/// The conclusion in about a screen, or with `full`, all that `REPORT.md` holds.
+Page report_page(const Report& report, bool full);
+
+}  // namespace kerf::render

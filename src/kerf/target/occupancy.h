@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kerf/target/gpus.h"
+
+namespace kerf::target {
+
+struct Footprint {
+  int64_t waves_per_workgroup = 1;
+  int64_t wave_size = 64;
+  int64_t vgprs = 0;  ///< With accumulators, where they share the file.
+  int64_t sgprs = 0;
+  int64_t lds_bytes = 0;
+};
+
+/// How many whole workgroups each resource lets one CU (or WGP) hold.
+struct WorkgroupLimits {
+  int64_t registers = 0;
+  int64_t lds = 0;
+  int64_t wave_slots = 0;
+
+  int64_t least() const;
+};
+
+WorkgroupLimits workgroup_limits(const Arch& arch, const Footprint& footprint);
+
+/// The most vector registers with which `workgroups` fit; 0 if no count does.
+int64_t vgprs_to_fit(const Arch& arch, const Footprint& footprint, int64_t workgroups);
+/// The most LDS bytes with which `workgroups` fit.
+int64_t lds_to_fit(const Arch& arch, int64_t workgroups);
+
+}  // namespace kerf::target

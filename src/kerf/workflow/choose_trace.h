@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kerf/read/discover.h"
+#include "kerf/results/report.h"
+#include "kerf/workflow/input.h"
+
+namespace kerf::workflow {
+
+struct TraceChoice {
+  std::optional<read::TraceLocation> chosen;
+  std::optional<Code> code;  ///< The chosen one's.
+  std::optional<TraceLabel> label;
+  std::vector<TraceLabel> others;
+};
+
+/// Among the traces that the input's flags allow, prefers one that is not empty, then the tag
+/// "big", then the most waves, then the last by name. Throws if that one cannot be read.
+TraceChoice choose_trace(const std::vector<read::TraceLocation>& traces, const Input& input);
+
+/// The error for flags that match none of `traces`.
+[[noreturn]] void refuse_selection(const Input& input, const std::vector<TraceLabel>& traces);
+
+}  // namespace kerf::workflow

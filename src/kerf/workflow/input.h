@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kerf/base/files.h"
+
+namespace kerf::workflow {
+
+/// Profiler output, and which kernel in it to look at.
+struct Input {
+  std::vector<Path> paths;
+  std::optional<std::string> tag;
+  std::optional<std::string> kernel;  ///< A regular expression, or a piece of the name.
+  std::optional<int64_t> dispatch;
+  std::optional<std::string> arch;  ///< An architecture or a product, in place of the recorded one.
+  std::vector<Path> source_roots;
+};
+
+}  // namespace kerf::workflow

@@ -1,0 +1,84 @@
+#include "kerf/workflow/report.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "kerf/advise/advise.h"
+#include "kerf/advise/headline.h"
+#include "kerf/advise/knobs.h"
+#include "kerf/base/text.h"
+#include "kerf/render/report_json.h"
+#include "kerf/render/report_page.h"
+#include "kerf/workflow/load.h"
+
+namespace kerf::workflow {
+namespace {
+
+advise::Language language_of(const Examined& examined, const Input& input) {
+  read::SourceFiles sources = source_files_of(examined, input);
+  if (!examined.kernel.code) return advise::Language::kAny;
+  return advise::detect_language(
+      *examined.kernel.code, [&](const std::string& path, std::string_view package) {
+        const read::SourceFiles::File* file = sources.find(path);
+        const std::string name(package);
+        return file != nullptr && std::ranges::any_of(file->lines, [&](std::string_view line) {
+                 return starts_with_any(trim(line), {"import " + name, "from " + name});
+               });
+      });
+}
+
+void add_advice(const Examined& examined, advise::Language language, Report& report) {
+  report.advice_withheld =
+      !report.checks.empty() && report.checks.front().severity == Severity::kError;
+  if (report.advice_withheld) {
+    const std::string reason = "the evidence failed the check " + report.checks.front().id;
+    report.roofline.bound = Unknown{reason};
+    report.roofline.basis = "No bound is called, as " + reason + '.';
+    report.advice = advise::no_advice(RuleState::kUnknown, reason);
+  } else if (report.roofline.at_roof) {
+    report.optimal = true;
+    report.advice = advise::no_advice(RuleState::kClear, "the kernel is at its roof");
+  } else {
+    report.advice = advise::advise(examined.kernel, examined.measures, language);
+  }
+}
+
+}  // namespace
+
+Report report(const Input& input, const ReportOptions& options) {
+  const std::optional<advise::Language> asked =
+      options.language ? std::optional(advise::parse_language(*options.language)) : std::nullopt;
+  const Examined examined = examine(input);
+  const advise::Language language = asked.value_or(language_of(examined, input));
+  const analyze::Measures& measures = examined.measures;
+
+  Report result{.kernel = examined.kernel.name,
+                .language = std::string(advise::language_name(language)),
+                .language_version = advise::checked_version(language),
+                .origin = examined.origin,
+                .gpu = examined.kernel.gpu,
+                .launch = examined.kernel.launch,
+                .waves_launched = measures.waves_launched,
+                .time_ns = measures.time_ns,
+                .occupancy = measures.occupancy,
+                .roofline = measures.roofline,
+                .checks = examined.checks};
+  if (measures.code) {
+    result.stalls = measures.code->stalls;
+    result.time_split = measures.code->time_split;
+  }
+  add_advice(examined, language, result);
+  result.headline = advise::write_headline(result);
+  return result;
+}
+
+ReportFiles write_report(const Report& report, const Path& folder) {
+  const Path base = normal_path(folder);
+  ReportFiles files{base / "REPORT.md", base / "report.json", base / "headlines.json"};
+  write_file(files.markdown, render::to_markdown(render::report_page(report, true)));
+  write_file(files.json, render::report_json(report).text());
+  write_file(files.headlines, render::headlines_json(report).text());
+  return files;
+}
+
+}  // namespace kerf::workflow

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "kerf/results/report.h"
+#include "kerf/workflow/input.h"
+
+namespace kerf::workflow {
+
+struct ReportOptions {
+  std::optional<std::string> language;  ///< flydsl, triton, hip or any. By default, the sources'.
+};
+
+Report report(const Input& input, const ReportOptions& options = {});
+
+struct ReportFiles {
+  Path markdown;
+  Path json;
+  Path headlines;
+};
+
+/// Writes `REPORT.md`, `report.json` and `headlines.json`.
+ReportFiles write_report(const Report& report, const Path& folder);
+
+}  // namespace kerf::workflow

@@ -1,0 +1,66 @@
+#include "kerf/workflow/views.h"
+
+#include <algorithm>
+
+#include "kerf/analyze/stall_table.h"
+#include "kerf/workflow/load.h"
+
+namespace kerf::workflow {
+namespace {
+
+// These views show neither times nor roofs.
+std::vector<Check> checks_on_instructions(std::vector<Check> checks) {
+  std::erase_if(checks, [](const Check& check) {
+    return check.id == "no_timing" || check.id == "unknown_gpu" || check.id == "partial_span" ||
+           check.id.starts_with("launch_");
+  });
+  return checks;
+}
+
+std::optional<Snippet> find_snippet(read::SourceFiles& sources, const std::string& source) {
+  constexpr int64_t kContextLines = 2;
+  const std::optional<SourcePlace> place = source_place(source);
+  if (!place) return std::nullopt;
+  const read::SourceFiles::File* file = sources.find(place->file);
+  if (file == nullptr || place->line > std::ssize(file->lines)) return std::nullopt;
+  const int64_t first = std::max<int64_t>(1, place->line - kContextLines);
+  const int64_t last = std::min(std::ssize(file->lines), place->line + kContextLines);
+  return Snippet{file->path.string(),
+                 place->line,
+                 first,
+                 {file->lines.begin() + first - 1, file->lines.begin() + last}};
+}
+
+}  // namespace
+
+Bubbles bubbles(const Input& input, std::optional<int64_t> detail_code_line) {
+  const Examined examined = examine(input);
+  const Code& code = examined.kernel.code.value();
+  const analyze::CodeMeasures& measures = examined.measures.code.value();
+  Bubbles result{.kernel = examined.kernel.name,
+                 .origin = examined.origin,
+                 .stalls = measures.stalls,
+                 .time_split = measures.time_split,
+                 .residency = examined.measures.occupancy.measured,
+                 .checks = checks_on_instructions(examined.checks)};
+  if (detail_code_line) {
+    result.detail = analyze::hotspot_at(code, measures.timeline,
+                                        analyze::row_of_code_line(code, *detail_code_line));
+  }
+  return result;
+}
+
+SourceMap source_map(const Input& input, const analyze::MapQuery& query) {
+  const Examined examined = examine(input);
+  SourceMap map =
+      analyze::map_to_source(examined.kernel.code.value(), examined.measures.code.value(), query);
+  map.kernel = examined.kernel.name;
+  map.origin = examined.origin;
+  map.checks = checks_on_instructions(examined.checks);
+  read::SourceFiles sources = source_files_of(examined, input);
+  for (Mapping& mapping : map.mappings)
+    mapping.snippet = find_snippet(sources, mapping.cost.place.source);
+  return map;
+}
+
+}  // namespace kerf::workflow

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "kerf/analyze/source_map.h"
+#include "kerf/results/report.h"
+#include "kerf/results/source_map.h"
+#include "kerf/workflow/input.h"
+
+// Closer looks at a trace than a report gives.
+namespace kerf::workflow {
+
+Bubbles bubbles(const Input& input, std::optional<int64_t> detail_code_line = std::nullopt);
+SourceMap source_map(const Input& input, const analyze::MapQuery& query = {});
+
+}  // namespace kerf::workflow
