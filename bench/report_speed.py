@@ -125,8 +125,14 @@ def main(build: Path) -> int:
     print(f"  kerf report        {short_s * 1e3:7.0f} ms")
     print(f"  {SCALE} times the waves {long_s * 1e3:7.0f} ms (synthetic)")
     targets = [
-        (f"{python_s / short_s:.1f} times faster than json.load (at least 8)", python_s >= 8 * short_s),
-        (f"{long_s / short_s:.1f} times the time at {SCALE} times (at most 11)", long_s <= 11 * short_s),
+        (
+            f"{python_s / short_s:.1f} times faster than json.load (at least 8)",
+            python_s >= 8 * short_s,
+        ),
+        (
+            f"{long_s / short_s:.1f} times the time at {SCALE} times (at most 11)",
+            long_s <= 11 * short_s,
+        ),
         (f"{long_mb:.0f} MB at {SCALE} times (under 200)", long_mb < 200),
     ]
     for text, met in targets:

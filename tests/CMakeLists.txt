@@ -1,1 +1,19 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
+if(unit_sources)
+  add_executable(kerf_tests ${unit_sources})
+  target_link_libraries(kerf_tests PRIVATE kerf GTest::gtest_main)
+  target_compile_options(kerf_tests PRIVATE -O0)
+  add_test(NAME unit COMMAND kerf_tests)
+endif()
+
+file(GLOB_RECURSE end_to_end_files CONFIGURE_DEPENDS test_*.py)
+foreach(file ${end_to_end_files})
+  cmake_path(GET file STEM name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest --quiet -rs ${file}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT KERF_BUILD_DIR=${PROJECT_BINARY_DIR}
+                                          SKIP_REGULAR_EXPRESSION "\n[0-9]+ passed, [0-9]+ skipped;\n[0-9]+ skipped")
+endforeach()

@@ -27,7 +27,7 @@ GridRank rank_of(const Fact<LaunchShape>& launch) {
 // product depend on the workgroup id and are shared all the same.
 bool is_unshared(const isa::Instruction& access, const isa::AddressOrigin& origin, int ids_needed,
                  bool multiplies_matrices) {
-  if (access.space == isa::Space::kScratch || access.atomic) return false;
+  if (access.space == isa::Space::kScratch) return false;
   if (access.op == Op::kLoad && (multiplies_matrices || origin.vector_load)) return false;
   return origin.lane && origin.workgroup_ids >= ids_needed;
 }
@@ -102,7 +102,8 @@ TracedWork count_work(const Kernel& kernel, const Timeline& timeline) {
   const int64_t lanes = kernel.wave_size();
   for (size_t row = 0; row < code.rows.size(); ++row) {
     const isa::Instruction& instruction = code.rows[row].instruction;
-    if (!instruction.is_vector_memory()) continue;
+    // The L2 cache performs atomics in place, so their operands are no measure of traffic.
+    if (!instruction.is_vector_memory() || instruction.atomic) continue;
     const double bytes = stats::share(timeline.executions[row], timeline.waves()) *
                          static_cast<double>(instruction.bytes_per_lane * lanes);
     work.requested_bytes += bytes;

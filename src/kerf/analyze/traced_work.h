@@ -12,7 +12,7 @@ struct TracedWork {
   isa::AddressFlow addresses;
 
   // Means for one wave.
-  double requested_bytes = 0;  ///< By vector memory instructions, with every lane active.
+  double requested_bytes = 0;  ///< By vector loads and stores, with every lane active.
   double unshared_bytes = 0;
   double matrix_flops = 0;
   /// The time that its matrix instructions take, in cycles of a whole CU.

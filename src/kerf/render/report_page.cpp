@@ -34,7 +34,8 @@ std::string occupancy_text(const Occupancy& occupancy) {
   std::string limiter = occupancy.limiter
                             ? "limited by " + std::string(limiter_name(*occupancy.limiter))
                             : "limiter unknown: " + occupancy.limiter.why();
-  for (const Limiter tied : occupancy.tied_with) limiter.append(" and ").append(limiter_name(tied));
+  for (const Limiter tied : occupancy.tied_with)
+    limiter.append(", tied with ").append(limiter_name(tied));
   parts.push_back(std::move(limiter));
   if (occupancy.idle_cus) parts.push_back(count_of(*occupancy.idle_cus, "idle CU"));
   if (occupancy.measured)
@@ -88,7 +89,9 @@ std::string gain_text(const Recommendation& advice) {
 
 Page::Item advice_item(const Recommendation& advice, size_t rank, bool show_how, bool full) {
   Page::Item item{fmt::format("{}. {}", rank, advice.knob.knob),
-                  {fmt::format("{}: {}. {}", advice.rule, gain_text(advice), advice.why)}};
+                  {fmt::format("{}: {}.", advice.rule, gain_text(advice))}};
+  // The headline has just given the first one's reason.
+  if (full || rank > 1) item.lines.back() += ' ' + advice.why;
   if (advice.place) item.lines.push_back("At " + place_text(*advice.place));
   if (!advice.waits_on.empty())
     item.lines.push_back("Held by " + place_text(advice.waits_on.front().place));

@@ -1,0 +1,55 @@
+"""Fixtures for the end-to-end tests, which run the built program as a user would."""
+
+import os
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "tests" / "support"))
+
+from program import BUILD, Kerf  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def kerf():
+    return Kerf()
+
+
+@pytest.fixture(scope="session")
+def data_source():
+    """The folder of real profiles. They are other people's, so the project does not hold them."""
+    source = Path(os.environ.get("KERF_TEST_DATA", ROOT.parent / "shared" / "data"))
+    if not source.is_dir():
+        missing = pytest.fail if os.environ.get("CI") else pytest.skip
+        missing(f"no real profiles at {source}; set KERF_TEST_DATA")
+    return source
+
+
+def unpacked(source, kind):
+    target = BUILD / "test-data" / kind
+    if not target.is_dir():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Test files run side by side, so the folder appears whole or not at all.
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            for archive in sorted((source / kind).glob("*.tar.xz")):
+                with tarfile.open(archive) as packed:
+                    packed.extractall(Path(scratch) / kind)
+            try:
+                (Path(scratch) / kind).rename(target)
+            except OSError:
+                assert target.is_dir()
+    return target
+
+
+@pytest.fixture(scope="session")
+def real_traces(data_source):
+    return unpacked(data_source, "traces")
+
+
+@pytest.fixture(scope="session")
+def real_counters(data_source):
+    return unpacked(data_source, "counters")
