@@ -20,6 +20,14 @@ CodeInfo info(ErrorCode code) {
     case ErrorCode::kEmptyTrace: return {"EMPTY_ATT", 66};
     case ErrorCode::kKernelNotFound: return {"KERNEL_NOT_FOUND", 66};
     case ErrorCode::kDispatchNotFound: return {"DISPATCH_OUT_OF_RANGE", 66};
+    case ErrorCode::kCaptureFailed: return {"CAPTURE_FAILED", 66};
+    case ErrorCode::kCannotRun: return {"CANNOT_RUN", 69};
+    case ErrorCode::kRocprofMissing: return {"ROCPROFV3_MISSING", 69};
+    case ErrorCode::kDecoderMissing: return {"ATT_DECODER_MISSING", 69};
+    case ErrorCode::kNoGpu: return {"NO_GPU", 69};
+    case ErrorCode::kTimeout: return {"TIMEOUT", 75};
+    case ErrorCode::kCaptureTimeout: return {"CAPTURE_TIMEOUT", 75};
+    case ErrorCode::kInterrupted: return {"INTERRUPTED", 130};
     case ErrorCode::kInternal: break;
   }
   return {"INTERNAL", 70};

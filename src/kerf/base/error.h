@@ -15,6 +15,14 @@ enum class ErrorCode {
   kEmptyTrace,
   kKernelNotFound,
   kDispatchNotFound,
+  kCaptureFailed,
+  kCannotRun,
+  kRocprofMissing,
+  kDecoderMissing,
+  kNoGpu,
+  kTimeout,
+  kCaptureTimeout,
+  kInterrupted,
   kInternal,
 };
 
