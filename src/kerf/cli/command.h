@@ -63,5 +63,6 @@ struct Command {
 Command report_command();
 Command bubbles_command();
 Command map_command();
+Command tile_command();
 
 }  // namespace kerf::cli

@@ -9,7 +9,9 @@
 namespace kerf::cli {
 namespace {
 
-std::vector<Command> all_commands() { return {report_command(), bubbles_command(), map_command()}; }
+std::vector<Command> all_commands() {
+  return {report_command(), bubbles_command(), map_command(), tile_command()};
+}
 
 // Read apart from the parser, so that a usage error comes in the format asked for.
 OutputFormat find_format(std::span<char*> words) {
