@@ -6,6 +6,8 @@ if(unit_sources)
   add_executable(kerf_tests ${unit_sources})
   target_link_libraries(kerf_tests PRIVATE kerf GTest::gtest_main)
   target_compile_options(kerf_tests PRIVATE -O0)
+  # conda's GoogleTest needs the libstdc++ that is loaded, which is newer than the one linked to.
+  target_link_options(kerf_tests PRIVATE LINKER:--allow-shlib-undefined)
   add_test(NAME unit COMMAND kerf_tests)
 endif()
 
