@@ -57,6 +57,7 @@ TEST(WaitReplay, KeepsEachCounterApartOnGfx12) {
 TEST(WaitReplay, RetiresScalarLoadsOnlyAtZero) {
   EXPECT_EQ(holders(kGfx9, {kScalar, kScalar, "s_waitcnt lgkmcnt(1)", "s_waitcnt lgkmcnt(0)"}),
             (Holders{0, 1}));
+  EXPECT_EQ(holders(kGfx9, {kScalar, kScalar, kLds, kLds, "s_waitcnt lgkmcnt(1)"}), Holders{2});
 }
 
 TEST(WaitReplay, BlamesTheLeastOverdueOfACombinedWait) {

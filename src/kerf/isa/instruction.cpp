@@ -141,7 +141,8 @@ WaitLimits read_wait(std::string_view mnemonic, std::string_view text) {
   const bool combined = mnemonic.ends_with("cnt_dscnt");
   for (const auto& [name, counter] : kCounterByName) {
     const size_t at = text.find(name);
-    if (at == std::string_view::npos) continue;
+    // "kmcnt" is also the end of "lgkmcnt".
+    if (at == std::string_view::npos || text.substr(0, at).ends_with("lg")) continue;
     const std::string_view rest = text.substr(at + name.size());
     std::optional<int64_t> limit =
         rest.starts_with('(') ? parse_integer(rest.substr(1, rest.find(')') - 1)) : immediate;
