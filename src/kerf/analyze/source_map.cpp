@@ -28,10 +28,13 @@ uint32_t row_at_address(const Code& code, int64_t address) {
                           code.rows.front().address, code.rows.back().address));
 }
 
-// "kernel.py:4" must not match line 41.
+// "norm.py:4" must match neither line 41 nor rmsnorm.py.
 bool is_on_line(std::string_view source, std::string_view wanted) {
   return std::ranges::any_of(split(source, " -> "), [&](std::string_view frame) {
-    return source_place(wanted) ? frame.ends_with(wanted) : contains(frame, wanted);
+    if (!source_place(wanted)) return contains(frame, wanted);
+    if (!frame.ends_with(wanted)) return false;
+    frame.remove_suffix(wanted.size());
+    return frame.empty() || frame.ends_with('/') || wanted.starts_with('/');
   });
 }
 
