@@ -6,8 +6,13 @@
 namespace kerf::advise {
 
 Outcome spills(const Subject& subject) {
+  const Fact<int64_t>& scratch_bytes = subject.measures.occupancy.resources.scratch_bytes;
   const Tally costs = subject.tally([&](const Cost& cost) {
-    return subject.is_spill(cost.has_producer() ? cost.producer : cost.row);
+    const uint32_t row = cost.has_producer() ? cost.producer : cost.row;
+    // An array whose descriptor happens to be in s[0:3] looks the same as buffer scratch.
+    const bool is_array =
+        scratch_bytes.value_or(1) == 0 && subject.instruction(row).text.starts_with("buffer_");
+    return subject.is_spill(row) && !is_array;
   });
   if (costs.empty()) return Clear{"no scratch access runs"};
 
@@ -28,7 +33,7 @@ Outcome spills(const Subject& subject) {
   // The instructions themselves go too.
   finding.reachable = finding.at_stake += subject.share_of_time(issuing);
   finding.confidence = Confidence::kHigh;
-  add_cites(finding.cites, subject.measures.occupancy.resources.scratch_bytes.cites());
+  add_cites(finding.cites, scratch_bytes.cites());
   return finding;
 }
 
