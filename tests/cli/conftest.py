@@ -1,0 +1,16 @@
+from itertools import count
+
+import pytest
+from trace_builder import write_bundle
+
+
+@pytest.fixture
+def report(kerf, tmp_path):
+    """Writes a trace into a bundle of its own, and gives kerf's report on it."""
+    numbers = count()
+
+    def run(trace, launches=None, *options, arch="gfx950"):
+        bundle = write_bundle(tmp_path / f"bundle{next(numbers)}", trace, launches, arch=arch)
+        return kerf.data("report", bundle, *options)
+
+    return run
