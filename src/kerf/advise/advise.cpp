@@ -17,15 +17,22 @@ namespace {
 // A smaller gain cannot be told from the noise between launches.
 constexpr double kLeastLikelyPct = 0.5;
 
+enum class Needs { kNothing, kCode, kExecutionCounts };
+
 struct Rule {
   std::string_view id;
   Outcome (*check)(const Subject&);
-  bool needs_code = true;
+  Needs needs = Needs::kCode;
+
+  bool can_run(const analyze::Measures& measures) const {
+    if (!measures.code) return needs == Needs::kNothing;
+    return needs != Needs::kExecutionCounts || !measures.code->timeline.from_samples;
+  }
 };
 
 constexpr auto kRules = std::to_array<Rule>({
-    {"grid_underfill", grid_underfill, false},
-    {"uneven_work", uneven_work, false},
+    {"grid_underfill", grid_underfill, Needs::kNothing},
+    {"uneven_work", uneven_work, Needs::kNothing},
     {"occupancy_vgpr", occupancy_vgpr},
     {"occupancy_lds", occupancy_lds},
     {"spills", spills},
@@ -33,15 +40,15 @@ constexpr auto kRules = std::to_array<Rule>({
     {"vmem_prefetch", vmem_prefetch},
     {"vmem_queue_depth", vmem_queue_depth},
     {"vmem_queue_full", vmem_queue_full},
-    {"layout_l2", layout_l2, false},
+    {"layout_l2", layout_l2, Needs::kNothing},
     {"store_drain", store_drain},
     {"scalar_load_chain", scalar_load_chain},
     {"lds_write_read_distance", lds_write_read_distance},
-    {"lds_bank_conflict", lds_bank_conflict},
+    {"lds_bank_conflict", lds_bank_conflict, Needs::kNothing},
     {"shuffle_chain", shuffle_chain},
     {"barrier_relax", barrier_relax},
-    {"mfma_raw", mfma_raw},
-    {"mma_select", mma_select},
+    {"mfma_raw", mfma_raw, Needs::kExecutionCounts},
+    {"mma_select", mma_select, Needs::kExecutionCounts},
     {"hazard_nops", hazard_nops},
 });
 
@@ -84,8 +91,8 @@ Advice advise(const Kernel& kernel, const analyze::Measures& measures, Language 
   Advice advice;
   std::vector<std::pair<Recommendation, double>> ranked;
   for (const Rule& rule : kRules) {
-    const Outcome outcome = rule.needs_code && !measures.code ? Unknown{"it takes a thread trace"}
-                                                              : rule.check(subject);
+    const Outcome outcome =
+        rule.can_run(measures) ? rule.check(subject) : Unknown{"it takes a thread trace"};
     RuleResult& result = advice.rules.emplace_back(RuleResult{.rule = std::string(rule.id)});
     if (const auto* gap = std::get_if<Unknown>(&outcome)) {
       result.reason = gap->why;

@@ -18,19 +18,27 @@ std::string bound_sentence(const Roofline& roofline) {
                                                  : "Latency-bound. ";
 }
 
-}  // namespace
-
-std::string write_headline(const Report& report) {
+std::string conclusion(const Report& report) {
   if (report.advice_withheld) return "No advice. " + report.checks.front().finding;
   if (report.optimal) return "Well tuned: nothing to change. " + report.roofline.basis;
   const std::string bound = bound_sentence(report.roofline);
   if (report.advice.recommendations.empty()) {
     return bound + (report.stalls ? "No rule finds a change that is likely to gain."
-                                  : "A thread trace would show where its time goes.");
+                                  : "Nothing here points at a change; a thread trace (kerf "
+                                    "capture) would show where its time goes.");
   }
   const Recommendation& first = report.advice.recommendations.front();
   return fmt::format("{}{} {}: likely {} of the time (estimated).", bound, first.why,
                      first.knob.knob, percent_text(first.estimate.likely_pct));
+}
+
+}  // namespace
+
+std::string write_headline(const Report& report) {
+  const std::optional<Explained>& explained = report.operation.explained;
+  return explained && explained->is_notable
+             ? explained->summary + " Of the kernel itself: " + conclusion(report)
+             : conclusion(report);
 }
 
 }  // namespace kerf::advise

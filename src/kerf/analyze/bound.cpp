@@ -32,6 +32,23 @@ void call_memory(const Gpu& gpu, Roofline& roofline) {
                   *roofline.unshared_tb_per_s, load_text(load), *gpu.attainable_tb_per_s));
 }
 
+// A kernel that fetches the same bytes again can saturate memory and still be far from done.
+void call_counted_memory(const Gpu& gpu, const Counters& counters, Roofline& roofline) {
+  const Fact<double>& load = roofline.loads.memory;
+  const bool all_needed =
+      roofline.unshared_tb_per_s
+          ? *roofline.unshared_tb_per_s >= kBoundLoad * *roofline.counted_tb_per_s
+          : counters.matrix_instruction_share.value_or(0) == 0;
+  roofline.at_roof = *load >= 1 && all_needed && counters.read_bytes_exact();
+  decide(roofline, Bound::kMemory, load,
+         counters.read_bytes_exact() ? Confidence::kHigh : Confidence::kLow,
+         fmt::format(
+             "Counters show {}{:.2f} TB/s past the L2 cache, {} of the attainable {:.2f} TB/s.{}",
+             counters.read_bytes_exact() ? "" : "up to ", *roofline.counted_tb_per_s,
+             load_text(load), *gpu.attainable_tb_per_s,
+             all_needed ? "" : " Some of that may be fetched more than once."));
+}
+
 void call_latency(const Gpu& gpu, Roofline& roofline) {
   const UnitLoads& loads = roofline.loads;
   const double requested = roofline.requested_tb_per_s.value_or(0);
@@ -40,7 +57,8 @@ void call_latency(const Gpu& gpu, Roofline& roofline) {
   if (loads.matrix.value_or(0) > 0) basis += ", the matrix unit at " + load_text(loads.matrix);
   if (loads.vector) basis += ", vector issue at " + load_text(loads.vector);
   basis += '.';
-  const bool could_be_memory = requested >= kBoundLoad * *gpu.attainable_tb_per_s;
+  const bool could_be_memory =
+      !roofline.counted_tb_per_s && requested >= kBoundLoad * *gpu.attainable_tb_per_s;
   if (could_be_memory) {
     basis += fmt::format(
         " It asks for {:.2f} TB/s, but workgroups may share {} of that, and only "
@@ -54,9 +72,11 @@ void call_latency(const Gpu& gpu, Roofline& roofline) {
 
 }  // namespace
 
-void call_bound(const Gpu& gpu, Roofline& roofline) {
+void call_bound(const Kernel& kernel, Roofline& roofline) {
+  const Gpu& gpu = kernel.gpu;
   UnitLoads& loads = roofline.loads;
-  if (loads.memory && *roofline.unshared_tb_per_s > *gpu.nominal_tb_per_s) {
+  const bool counted = static_cast<bool>(roofline.counted_tb_per_s);
+  if (loads.memory && !counted && *roofline.unshared_tb_per_s > *gpu.nominal_tb_per_s) {
     loads.memory = Unknown{fmt::format(
         "it asks for {:.2f} TB/s, more than memory can give, so a cache serves it or lanes are "
         "masked off; counters would tell",
@@ -66,7 +86,8 @@ void call_bound(const Gpu& gpu, Roofline& roofline) {
   const double matrix = loads.matrix.value_or(0);
   const double vector = loads.vector.value_or(0);
   if (memory >= 1 || (memory >= kBoundLoad && memory >= matrix && memory >= vector)) {
-    call_memory(gpu, roofline);
+    counted ? call_counted_memory(gpu, kernel.counters.value(), roofline)
+            : call_memory(gpu, roofline);
   } else if (matrix >= kBoundLoad) {
     // A unit kept busy with half-rate instructions is not at the roof.
     roofline.at_roof =

@@ -49,6 +49,25 @@ std::optional<Check> short_kernel(const Measures& measures) {
       share.cites()};
 }
 
+void add_counter_checks(const Counters& counters, std::vector<Check>& checks) {
+  constexpr double kUsualSpread = 0.1;
+  if (counters.read_bytes && !counters.read_bytes_exact()) {
+    checks.push_back({"counters_inexact", Severity::kWarning,
+                      "Read bytes are not exact: the counters do not tell 128-byte requests from "
+                      "64-byte ones. The upper bound is used.",
+                      "Also collect TCC_EA0_RDREQ_128B_sum on gfx950, or TCC_BUBBLE_sum on gfx942.",
+                      counters.read_bytes.cites()});
+  }
+  if (counters.bytes_spread > kUsualSpread) {
+    checks.push_back({"counters_vary", Severity::kWarning,
+                      fmt::format("The launches' memory traffic differs by {} of its mean, as when "
+                                  "a cache keeps data from one to the next.",
+                                  percent_text(100 * counters.bytes_spread)),
+                      "Choose one launch with --dispatch; the first is the cold one.",
+                      counters.raw.cites()});
+  }
+}
+
 std::optional<Check> arch_mismatch(const Kernel& kernel) {
   const target::Arch* arch = kernel.gpu.arch;
   if (arch == nullptr || !kernel.code || kernel.generation() == arch->generation)
@@ -69,6 +88,7 @@ std::vector<Check> check_evidence(const Kernel& kernel, const Measures& measures
   if (kernel.code && measures.code) checks = check_trace(*kernel.code, *measures.code);
   std::ranges::move(earlier, std::back_inserter(checks));
   if (std::optional<Check> check = arch_mismatch(kernel)) checks.push_back(std::move(*check));
+  if (kernel.counters) add_counter_checks(*kernel.counters, checks);
   if (!skipped.empty()) checks.push_back(skipped_files(skipped));
   if (kernel.gpu.arch == nullptr) checks.push_back(unknown_gpu(kernel.gpu));
   if (!kernel.durations_ns && !has(checks, "launch_mismatch") && !has(checks, "launch_ambiguous")) {

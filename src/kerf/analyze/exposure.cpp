@@ -33,7 +33,7 @@ void append_joined(std::vector<Interval>& intervals, Interval next) {
 }
 
 // With waves in order of their begin, each one overlaps only the tail of what is merged so far.
-std::vector<Interval> issuing_intervals(std::span<const WaveSegments> waves) {
+[[gnu::flatten]] std::vector<Interval> issuing_intervals(std::span<const WaveSegments> waves) {
   std::vector<Interval> merged;
   std::vector<Interval> tail;
   for (const WaveSegments& wave : waves) {

@@ -5,11 +5,9 @@
 #include "kerf/isa/wait_replay.h"
 
 namespace kerf::analyze {
-namespace {
-
 using isa::Op;
 
-// What held each wait. A loop runs twice, since a wait at its top can be for a load at its bottom.
+// A loop runs twice, since a wait at its top can be for a load at its bottom.
 std::vector<uint32_t> find_producers(const Code& code, target::Generation generation) {
   std::vector<uint32_t> producers(code.rows.size(), Cost::kNoProducer);
   const isa::FlowGraph graph = isa::build_flow_graph(code.placed());
@@ -18,7 +16,7 @@ std::vector<uint32_t> find_producers(const Code& code, target::Generation genera
   const auto run = [&](uint32_t index) {
     const CodeRow& row = code.rows[index];
     if (!row.ran()) return;
-    time += (row.latency + row.idle) / row.hits;
+    time += 1 + (row.latency + row.idle) / std::max<int64_t>(1, row.hits);
     std::optional<uint32_t> producer;
     if (row.instruction.op == Op::kWait) producer = counters.wait(row.instruction.wait, time);
     if (row.instruction.op == Op::kEnd) producer = counters.pending_store();
@@ -38,7 +36,11 @@ std::vector<uint32_t> find_producers(const Code& code, target::Generation genera
   return producers;
 }
 
-}  // namespace
+Cause waiting_cause(const Code& code, uint32_t row, uint32_t producer) {
+  const Op op = code.rows[row].instruction.op;
+  if (producer == Cost::kNoProducer) return stall_cause(op);
+  return op == Op::kEnd ? Cause::kStoreDrain : producer_cause(code.rows[producer].instruction.op);
+}
 
 Timeline replay_listing(const Code& code, target::Generation generation) {
   Timeline timeline{.cites = {code.cite_all()}};
@@ -62,11 +64,7 @@ Timeline replay_listing(const Code& code, target::Generation generation) {
         timeline.costs.push_back({index, producer, cause, cycles, exposed, cycles, exposed});
       timeline.lifetime_cycles += cycles;
     };
-    Cause cause = stall_cause(op);
-    if (const uint32_t producer = producers[index]; producer != Cost::kNoProducer) {
-      cause =
-          op == Op::kEnd ? Cause::kStoreDrain : producer_cause(code.rows[producer].instruction.op);
-    }
+    const Cause cause = waiting_cause(code, index, producers[index]);
     const int64_t waiting = only_waits(op) ? row.latency : row.stall;
     add(Cause::kIdle, row.idle);
     add(cause, waiting, producers[index]);

@@ -8,4 +8,8 @@ namespace kerf::analyze {
 /// ran, in address order, each for its mean time.
 Timeline replay_listing(const Code& code, target::Generation generation);
 
+/// For each row, what that imagined wave waits for there.
+std::vector<uint32_t> find_producers(const Code& code, target::Generation generation);
+Cause waiting_cause(const Code& code, uint32_t row, uint32_t producer);
+
 }  // namespace kerf::analyze

@@ -75,6 +75,30 @@ void add_traced_rates(const Kernel& kernel, const Measures& measures, const Code
   }
 }
 
+// Counters cover the whole GPU and see the cache, so they replace what a trace suggests.
+void add_counted_rates(const Kernel& kernel, const Measures& measures, const Counters& counters,
+                       Roofline& roofline) {
+  const auto rate = [&](const Fact<double>& per_launch) {
+    return derive(
+        [](double count, const stats::Summary& time) { return count / time.median / 1e3; },
+        per_launch, measures.time_ns);
+  };
+  const auto prefer = [&](const Fact<double>& counted, Fact<double>& traced) {
+    if (counted || !measures.code) traced = counted;
+  };
+  const Fact<double> bytes = derive(std::plus(), counters.read_bytes, counters.write_bytes);
+  roofline.counted_tb_per_s = rate(bytes);
+  const Fact<double>& flops =
+      counters.matrix_flops.value_or(0) > 0 ? counters.matrix_flops : counters.vector_flops;
+  roofline.flops_per_byte = bytes.value_or(1) > 0 ? derive(std::divides(), flops, bytes)
+                                                  : Unknown{"the kernel moves no bytes"};
+  prefer(rate(counters.matrix_flops), roofline.matrix_tflops);
+  prefer(derive(std::divides(), roofline.counted_tb_per_s, kernel.gpu.attainable_tb_per_s),
+         roofline.loads.memory);
+  prefer(counters.matrix_busy_share, roofline.loads.matrix);
+  prefer(counters.vector_busy_share, roofline.loads.vector);
+}
+
 void add_peaks(const Gpu& gpu, Roofline& roofline) {
   // One fused multiply-add for each of 64 lanes, without packed or dual issue.
   constexpr int kVectorFlopsPerCuCycle = 128;
@@ -112,9 +136,11 @@ Roofline place_on_roofline(const Kernel& kernel, const Measures& measures) {
                     .matrix_tflops = no_trace,
                     .loads = {no_trace, no_trace, no_trace},
                     .traced_share = no_trace};
-  if (measures.code) add_traced_rates(kernel, measures, *measures.code, roofline);
+  if (measures.code && !measures.code->timeline.from_samples)
+    add_traced_rates(kernel, measures, *measures.code, roofline);
+  if (kernel.counters) add_counted_rates(kernel, measures, *kernel.counters, roofline);
   add_peaks(kernel.gpu, roofline);
-  call_bound(kernel.gpu, roofline);
+  call_bound(kernel, roofline);
   return roofline;
 }
 

@@ -44,7 +44,7 @@ Stretch sum_stretch(const Code& code, const Timeline& timeline, std::span<const 
 
 Region sum_region(const Code& code, const Timeline& timeline, const Layout::Part& part) {
   Region region{part.kind, part.name, sum_stretch(code, timeline, part.rows)};
-  if (part.kind == RegionKind::kLoop) {
+  if (part.kind == RegionKind::kLoop && !timeline.from_samples) {
     region.iterations_per_wave = stats::share(timeline.executions[part.header], timeline.waves());
   }
   auto start = part.rows.begin();
@@ -135,7 +135,10 @@ std::vector<Producer> producers_of(const Code& code, const Timeline& timeline, u
 
 TimeSplit split_time(const Code& code, const Timeline& timeline, const Layout& layout) {
   TimeSplit split{.kind = timeline.kind(),
-                  .waves = {timeline.waves(), timeline.kind(), timeline.cites},
+                  .in_samples = timeline.from_samples,
+                  .waves = timeline.from_samples
+                               ? Unknown{"PC sampling does not count waves"}
+                               : Fact<int64_t>(timeline.waves(), timeline.kind(), timeline.cites),
                   .lifetime_cycles = {timeline.lifetime_cycles, timeline.kind(), timeline.cites},
                   .simd_cycles = from_waves(timeline, timeline.simd_time.resident_cycles),
                   .issuing_cycles = from_waves(timeline, timeline.simd_time.issuing_cycles),

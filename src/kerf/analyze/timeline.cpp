@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kerf/analyze/listing_replay.h"
+#include "kerf/analyze/sample_timeline.h"
 #include "kerf/base/parallel.h"
 
 namespace kerf::analyze {
@@ -80,6 +81,7 @@ Timeline replay_waves(const WaveSource& source, const Code& code, target::Genera
 
 Timeline build_timeline(const Kernel& kernel) {
   const Code& code = kernel.code.value();
+  if (code.is_sampled) return timeline_of_samples(code, kernel.generation());
   Timeline replayed;
   if (kernel.trace && kernel.trace->waves) {
     replayed = replay_waves(*kernel.trace->waves, code, kernel.generation());

@@ -16,6 +16,7 @@ struct Timeline {
   /// Without waves the split is estimated from the listing's sums, and nothing is known of
   /// exposure: every stall then counts as exposed.
   bool from_waves = false;
+  bool from_samples = false;
   Citations cites;
   std::vector<Cost> costs;                ///< In the order of their rows.
   std::vector<int64_t> executions;        ///< By row.

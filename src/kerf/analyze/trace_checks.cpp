@@ -137,6 +137,19 @@ std::optional<Check> source_collapse(const Code& code, const CodeMeasures& measu
       {rows.empty() ? code.cite_all() : code.cite(rows.front())}};
 }
 
+std::optional<Check> few_samples(const Code& code, const CodeMeasures& measures) {
+  // With these many, a share is known to about 3 and 10 points.
+  constexpr int64_t kEnough = 1000;
+  constexpr int64_t kBareMinimum = 100;
+  const int64_t samples = measures.timeline.lifetime_cycles;
+  if (samples >= kEnough) return std::nullopt;
+  return Check{"few_samples",
+               samples < kBareMinimum ? Severity::kError : Severity::kWarning,
+               fmt::format("With only {}, the shares are rough.", count_of(samples, "sample")),
+               "Lower --pc-sampling-interval, or launch the kernel more often.",
+               {code.cite_all()}};
+}
+
 // Unoptimised code keeps each variable on the stack and reaches it through a flat address, made
 // from src_private_base. Optimised code that spills uses scratch instructions.
 std::optional<Check> debug_build(const Code& code, const CodeMeasures& measures) {
@@ -172,8 +185,10 @@ double mapped_share(const Code& code) {
 
 std::vector<Check> check_trace(const Code& code, const CodeMeasures& measures) {
   std::vector<Check> checks;
-  for (const auto check :
-       {early_exit, truncated_waves, missing_waves, debug_build, no_source_map, source_collapse}) {
+  const std::vector of_waves = {early_exit,  truncated_waves, missing_waves,
+                                debug_build, no_source_map,   source_collapse};
+  const std::vector of_samples = {few_samples, no_source_map, source_collapse};
+  for (const auto check : code.is_sampled ? of_samples : of_waves) {
     if (std::optional<Check> found = check(code, measures)) checks.push_back(std::move(*found));
   }
   return checks;

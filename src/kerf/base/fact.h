@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@ struct Citation {
   std::string file;
   std::string pointer;  ///< A JSON pointer, in a JSON file.
   int64_t row = 0;      ///< The line on which a CSV record starts, counted from 1.
+  std::string table;    ///< In a database, the table or view that `row` counts in.
 
   bool operator==(const Citation&) const = default;
 };
@@ -73,7 +75,7 @@ auto derive(Compute compute, const Fact<Inputs>&... inputs) -> Fact<decltype(com
   Provenance joined;
   for (const Provenance* input : {&inputs.provenance()...}) {
     if (!input->unknown.empty()) return Unknown{input->unknown};
-    if (input->kind > joined.kind) joined.kind = input->kind;
+    joined.kind = std::max(joined.kind, input->kind);
     add_cites(joined.cites, input->cites);
   }
   return {compute(*inputs...), joined.kind, std::move(joined.cites)};

@@ -42,6 +42,9 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> values_;
 };
 
+inline constexpr int kExitAgainst = 1;
+inline constexpr int kExitNoVerdict = 3;
+
 struct Outcome {
   render::Json data;
   render::Page page;
@@ -63,6 +66,8 @@ struct Command {
 Command report_command();
 Command bubbles_command();
 Command map_command();
+Command diff_command();
+Command fixture_command();
 Command tile_command();
 
 }  // namespace kerf::cli

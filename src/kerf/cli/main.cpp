@@ -10,7 +10,8 @@ namespace kerf::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {report_command(), bubbles_command(), map_command(), tile_command()};
+  return {report_command(), bubbles_command(), map_command(),
+          diff_command(),   fixture_command(), tile_command()};
 }
 
 // Read apart from the parser, so that a usage error comes in the format asked for.

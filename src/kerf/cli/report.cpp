@@ -8,10 +8,18 @@ namespace kerf::cli {
 namespace {
 
 Outcome run(const Arguments& arguments) {
-  const Report report =
-      workflow::report(input_from(arguments), {.language = arguments.text("--lang")});
+  workflow::Input input = input_from(arguments);
+  input.measured_us = arguments.positive_number("--measured-us");
+  workflow::ReportOptions options{.language = arguments.text("--lang")};
+  if (const std::optional<std::string> shape = arguments.text("--shape")) {
+    options.tile = {.shape = *shape, .dtype = arguments.text("--dtype")};
+  }
+  const Report report = workflow::report(input, options);
   Outcome outcome = outcome_with_checks(arguments, report.checks, render::report_json(report),
                                         render::report_page(report, arguments.has("--full")));
+  if (report.tile)
+    outcome.warnings.insert(outcome.warnings.end(), report.tile->warnings.begin(),
+                            report.tile->warnings.end());
   workflow::ReportFiles files;
   if (const std::optional<Path> folder = output_folder(arguments)) {
     files = workflow::write_report(report, *folder);
@@ -27,11 +35,15 @@ Outcome run(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  return {"report", "Say why a kernel is slow, and what to change",
-          with_input_options(
-              {{"--lang", "NAME", "Word advice for flydsl, triton, hip or any (from the sources)"},
-               {"--full", "", "Print all of the report, not only its first screen"}}),
-          run};
+  return {
+      "report", "Say why a kernel is slow, and what to change",
+      with_input_options(
+          {{"--lang", "NAME", "Word advice for flydsl, triton, hip or any (from the sources)"},
+           {"--measured-us", "US", "Your own timing of the operation, to set against the kernel's"},
+           {"--shape", "M,N,K", "The GEMM that the kernel computes, to rank tile sizes for"},
+           {"--dtype", "TYPE", "Its input type (that of its matrix instructions, or bf16)"},
+           {"--full", "", "Print all of the report, not only its first screen"}}),
+      run};
 }
 
 }  // namespace kerf::cli

@@ -25,12 +25,15 @@ struct CodeRow {
   int64_t idle = 0;
   int64_t position = 0;  ///< The row's index in a JSON file, or its line in a CSV.
 
-  bool ran() const { return hits > 0; }
+  bool may_have_run = false;  ///< Sampling cannot show that an instruction did not run.
+
+  bool ran() const { return hits > 0 || may_have_run; }
 };
 
 struct Code {
   std::string file;
   bool is_csv = false;
+  bool is_sampled = false;    ///< Latency, stall and idle count PC samples, and there are no hits.
   std::string name;           ///< Of the first function, as people write it.
   std::string symbol;         ///< The same, as the linker writes it.
   std::vector<CodeRow> rows;  ///< Symbol rows are left out.

@@ -59,6 +59,7 @@ Gpu describe_gpu(const Agent& agent) {
                     : Fact<std::string>(agent.product, Kind::kStatic, cites);
   gpu.cus = recorded_or(agent.cus, &Product::cus);
   gpu.shader_engines = recorded_or(agent.shader_engines, &Product::shader_engines);
+  gpu.dies = recorded_or(agent.dies, &Product::dies);
   gpu.clock_mhz = recorded_or(agent.clock_mhz, &Product::clock_mhz);
   gpu.nominal_tb_per_s = agreed<double>(products, &Product::nominal_tb_per_s, cites, gap);
   gpu.attainable_tb_per_s = as_kind(

@@ -32,6 +32,7 @@ struct Gpu {
   Fact<std::string> product = Unknown{kUnknown};
   Fact<int64_t> cus = Unknown{kUnknown};
   Fact<int64_t> shader_engines = Unknown{kUnknown};
+  Fact<int64_t> dies = Unknown{kUnknown};
   Fact<int64_t> clock_mhz = Unknown{kUnknown};
   Fact<double> nominal_tb_per_s = Unknown{kUnknown};
   Fact<double> attainable_tb_per_s = Unknown{kUnknown};

@@ -13,6 +13,12 @@
 
 namespace kerf {
 
+enum class TimeSource {
+  kKernelTrace,
+  kCounterRun,  ///< Collecting counters can change a kernel's time.
+  kMeanOnly,    ///< One mean, with warm-up and every shape in it.
+};
+
 /// All that is known of one kernel. Any part may be absent.
 struct Kernel {
   std::string name;
@@ -20,6 +26,8 @@ struct Kernel {
   Fact<LaunchShape> launch = Unknown{"the input has no kernel trace (*_kernel_trace.csv)"};
   Fact<RecordedResources> resources = Unknown{"the input has no kernel trace"};
   Fact<std::vector<double>> durations_ns = Unknown{"the input has no kernel trace"};
+  TimeSource time_source = TimeSource::kKernelTrace;
+  std::optional<Counters> counters;
   std::optional<Code> code;
   std::optional<Trace> trace;
 

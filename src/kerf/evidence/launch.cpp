@@ -19,6 +19,10 @@ int64_t LaunchShape::waves_per_workgroup(int64_t wave_size) const {
   return stats::divide_up(block_size(), wave_size);
 }
 
+bool LaunchShape::same_size(const LaunchShape& other) const {
+  return work_items() == other.work_items() && block_size() == other.block_size();
+}
+
 std::string LaunchShape::text() const {
   return count_of(workgroups(), "workgroup") + " of " + count_of(block_size(), "thread");
 }
@@ -26,6 +30,12 @@ std::string LaunchShape::text() const {
 const Launch* LaunchGroup::find(int64_t dispatch) const {
   const auto found = std::ranges::find(launches, dispatch, &Launch::dispatch);
   return found == launches.end() ? nullptr : &*found;
+}
+
+double LaunchGroup::total_ns() const {
+  double total = 0;
+  for (const Launch& launch : launches) total += static_cast<double>(launch.duration_ns);
+  return total;
 }
 
 std::string plain_kernel_name(std::string_view name) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kerf/base/fact.h"
+#include "kerf/evidence/counters.h"
 
 namespace kerf {
 
@@ -20,6 +21,8 @@ struct LaunchShape {
   int64_t workgroups() const;
   int64_t waves_per_workgroup(int64_t wave_size) const;
   int64_t waves(int64_t wave_size) const { return workgroups() * waves_per_workgroup(wave_size); }
+  /// Counter files give only the products of the three sizes.
+  bool same_size(const LaunchShape& other) const;
   /// "84 workgroups of 256 threads"
   std::string text() const;
 
@@ -42,6 +45,7 @@ struct Launch {
   int64_t start_ns = 0;
   int64_t duration_ns = 0;  ///< 0 if the file has no usable time for it.
   Citation cite;
+  RawCounters counters;
 };
 
 /// The launches of one compiled kernel at one shape on one GPU. A name can cover several.
@@ -54,6 +58,7 @@ struct LaunchGroup {
   std::vector<Launch> launches;
 
   const Launch* find(int64_t dispatch) const;
+  double total_ns() const;
   const Citation& cite() const { return launches.front().cite; }
 };
 
@@ -61,14 +66,18 @@ struct LaunchGroup {
 struct LaunchTable {
   std::string file;
   std::vector<LaunchGroup> groups;
+  bool counted = false;  ///< Counters were collected, which runs launches one at a time.
 };
 
 /// The launches under one name, summed over every shape and with warm-up included.
 struct KernelTotal {
   std::string name;
   int64_t calls = 0;
-  int64_t total_ns = 0;
-  Citation cite;
+  Launch mean;
+
+  double total_ns() const {
+    return static_cast<double>(mean.duration_ns) * static_cast<double>(calls);
+  }
 };
 
 /// A kernel's name without what profilers append to it: `.kd`, ` [clone .kd]`.

@@ -35,4 +35,16 @@ std::vector<Agent> read_agent_info(const Path& file) {
   return agents;
 }
 
+std::vector<Agent> read_system_info(const Path& file) {
+  CsvReader csv(file, "gpu_arch");
+  if (!csv.next()) throw csv.malformed("the file ends with no GPU listed");
+  return {{.arch = std::string(csv.text(csv.find({"gpu_arch"}))),
+           .product = std::string(csv.text(csv.find({"gpu_model"}))),
+           .cus = positive(csv, "cu_per_gpu"),
+           .shader_engines = positive(csv, "se_per_gpu"),
+           .dies = positive(csv, "num_xcd"),
+           .clock_mhz = positive(csv, "max_sclk"),
+           .cite = csv.cite()}};
+}
+
 }  // namespace kerf::read

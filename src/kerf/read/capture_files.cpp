@@ -4,10 +4,13 @@
 #include <iterator>
 
 #include "kerf/read/agent_info.h"
+#include "kerf/read/counter_table.h"
+#include "kerf/read/flyprof_files.h"
 #include "kerf/read/kernel_stats.h"
 #include "kerf/read/kernel_trace.h"
 #include "kerf/read/read_log.h"
 #include "kerf/read/results_json.h"
+#include "kerf/read/rocpd.h"
 
 namespace kerf::read {
 namespace {
@@ -18,6 +21,12 @@ Capture read_one(const FoundFile& file) {
     case Format::kKernelTrace: return {.tables = {read_kernel_trace(file.path)}};
     case Format::kKernelStats: return {.totals = read_kernel_stats(file.path)};
     case Format::kResultsJson: return read_results_json(file.path);
+    case Format::kCounterTable: return {.tables = {read_counter_table(file.path)}};
+    case Format::kSystemInfo: return {.agents = read_system_info(file.path)};
+    case Format::kRocpd: return read_rocpd(file.path);
+    case Format::kCaptureJson: return read_capture_json(file.path);
+    case Format::kCountersJson: return read_counters_json(file.path);
+    case Format::kSavedReport:
     case Format::kCodeJson:
     case Format::kCodeCsv: break;
   }
@@ -46,7 +55,15 @@ Capture read_capture_files(const std::vector<FoundFile>& files, InputLog& log) {
     append(capture.agents, part.agents);
     append(capture.tables, part.tables);
     append(capture.totals, part.totals);
+    if (file.format == Format::kCaptureJson) capture.conditions = part.conditions;
   }
+  // A profiler's own record of the GPU comes before a bare architecture name.
+  if (std::ranges::any_of(capture.agents,
+                          [](const Agent& agent) { return agent.cus.has_value(); })) {
+    std::erase_if(capture.agents, [](const Agent& agent) { return !agent.cus; });
+  }
+  std::erase_if(capture.tables, [](const LaunchTable& table) { return table.groups.empty(); });
+  std::ranges::stable_sort(capture.tables, {}, &LaunchTable::counted);
   return capture;
 }
 

@@ -31,11 +31,11 @@ class CodeBuilder {
                               count_of(limits::kCodeRows, "instruction")),
                   "Trace one kernel at a time, with --kernel-include-regex.");
     }
-    if (code_.rows.empty() || (row.ran() && !any_ran_)) {
+    if (code_.rows.empty() || (row.latency > 0 && !any_ran_)) {
       code_.name = name_;
       code_.symbol = symbol_;
     }
-    any_ran_ |= row.ran();
+    any_ran_ |= row.latency > 0;
     row.instruction = isa::parse_instruction(text);
     code_.rows.push_back(std::move(row));
   }
@@ -51,6 +51,22 @@ class CodeBuilder {
 
 constexpr const char* kStallAboveLatency = "Stall is above Latency, which includes it";
 
+// After the usual columns: samples that issued, samples that did not, and the reasons for those.
+int64_t read_samples(const std::vector<JsonInput>& cells, CodeRow& row) {
+  constexpr size_t kIssued = 10;
+  constexpr size_t kNoInstructionFetched = 1;
+  if (cells.size() < kIssued + 3 || !cells[kIssued + 2].is_list()) return 0;
+  const int64_t issued = cells[kIssued].integer(0, limits::kCount);
+  const int64_t stalled = cells[kIssued + 1].integer(0, limits::kCount);
+  const std::vector<JsonInput> reasons = cells[kIssued + 2].items();
+  row.idle = reasons.size() > kNoInstructionFetched
+                 ? reasons[kNoInstructionFetched].integer(0, stalled)
+                 : 0;
+  row.stall = stalled - row.idle;
+  row.latency = issued + row.stall;
+  return issued + stalled;
+}
+
 }  // namespace
 
 // ["s_load_dword s3, s[0:1], 0x10", 0, 2, "kernel.py:41", 7, 5896, 2056, 12512, 4268, 0]
@@ -62,6 +78,9 @@ Code read_code_json(const Path& file) {
   }
   CodeBuilder builder({.file = file.string()});
   int64_t position = 0;
+  int64_t hits = 0;
+
+  int64_t samples = 0;
   for (const JsonInput& row : document["code"].items()) {
     const std::vector<JsonInput> cells = row.items();
     if (cells.size() < 10) throw row.malformed("expected a row of at least 10 columns");
@@ -75,9 +94,14 @@ Code read_code_json(const Path& file) {
                    .idle = cells[9].integer(0, limits::kCount),
                    .position = position++};
     if (parsed.stall > parsed.latency) throw row.malformed(kStallAboveLatency);
+    hits += parsed.hits;
+    if (hits == 0) samples += read_samples(cells, parsed);
     builder.add(trim(cells[0].text()), std::move(parsed));
   }
-  return builder.finish();
+  Code code = builder.finish();
+  code.is_sampled = hits == 0 && samples > 0;
+  for (CodeRow& row : code.rows) row.may_have_run = code.is_sampled;
+  return code;
 }
 
 // CodeObj,Vaddr,Instruction,Hitcount,Latency,Stall,Idle,Source

@@ -183,6 +183,12 @@ int64_t CsvReader::integer(size_t column, int64_t most) const {
   throw bad_cell(column, "a number");
 }
 
+bool CsvReader::is_rounded(Column column) const {
+  // Python writes every digit of 1.2345678901234567e+16. A spreadsheet keeps six or so.
+  constexpr size_t kFullMantissa = 15;
+  return text(column).find_first_of("eE") < kFullMantissa;
+}
+
 std::optional<int64_t> CsvReader::timestamp(Column column) const {
   if (!column || text(column).empty()) return std::nullopt;
   if (const auto exact = parse_integer(text(column)); exact && *exact >= 0) return exact;
@@ -191,9 +197,7 @@ std::optional<int64_t> CsvReader::timestamp(Column column) const {
   if (value < 0 || value > limits::kClock) throw bad_cell(*column, "a time in nanoseconds");
   const size_t exponent = digits.find_first_of("eE");
   if (exponent == std::string::npos) return parse_integer(digits.substr(0, digits.find('.')));
-  // Python writes every digit of 1.2345678901234567e+16. A spreadsheet keeps six or so.
-  constexpr size_t kFullMantissa = 15;
-  if (exponent < kFullMantissa) {
+  if (is_rounded(column)) {
     throw malformed(fmt::format("{} is '{}': a spreadsheet has rounded it, and durations are lost",
                                 header_[*column], text(column)));
   }

@@ -41,6 +41,7 @@ class CsvReader {
   int64_t integer(size_t column, int64_t most = limits::kCount) const;
   /// A clock reading. Refuses one that a spreadsheet has rounded.
   std::optional<int64_t> timestamp(Column column) const;
+  bool is_rounded(Column column) const;
 
   Citation cite() const { return {.file = file_, .row = record_line_}; }
   Error malformed(std::string_view cause, std::string help = "") const;

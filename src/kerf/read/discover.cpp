@@ -53,7 +53,7 @@ bool is_trace_part(std::string_view name) {
 
 bool may_be_profile(const Path& file) {
   const std::string extension = to_lower(file.extension().string());
-  return extension == ".csv" || extension == ".json";
+  return extension == ".csv" || extension == ".json" || extension == ".db";
 }
 
 class Walker {
@@ -91,6 +91,11 @@ class Walker {
   void add_named_file(const Path& file) {
     const std::optional<Format> format = detect_format(file);
     if (!format) refuse_unknown_format(file);
+    if (format == Format::kSavedReport) {
+      throw Error(
+          ErrorCode::kMalformedInput, file.string() + ": it is a report that kerf wrote",
+          "Give the capture that it was made from. kerf diff and kerf fixture take reports.");
+    }
     if (format == Format::kCodeJson && file.filename() == "code.json") {
       Found siblings;
       Walker(siblings).add_folder(file.parent_path(), 1);
@@ -123,7 +128,8 @@ class Walker {
   void add_file_if_known(const Path& file) {
     if (!may_be_profile(file)) return;
     try {
-      if (const std::optional<Format> format = detect_format(file)) add_file({file, *format});
+      const std::optional<Format> format = detect_format(file);
+      if (format && format != Format::kSavedReport) add_file({file, *format});
     } catch (const Error& error) {
       found_.unreadable.push_back({file.string(), error.what()});
     }
@@ -203,6 +209,17 @@ Found discover(const std::vector<Path>& paths) {
   const auto repeats = std::ranges::unique(found.traces, {}, &TraceLocation::listing);
   found.traces.erase(repeats.begin(), repeats.end());
   return found;
+}
+
+std::vector<FoundFile> with_agent_info(std::vector<FoundFile> files) {
+  const auto describes_gpu = [](const FoundFile& file) {
+    return file.format == Format::kAgentInfo || file.format == Format::kSystemInfo;
+  };
+  if (files.empty() || std::ranges::any_of(files, describes_gpu)) return files;
+  Found siblings;
+  Walker(siblings).add_folder(files.front().path.parent_path(), 1);
+  std::ranges::copy_if(siblings.files, std::back_inserter(files), describes_gpu);
+  return files;
 }
 
 std::vector<FoundFile> companions_of(const TraceLocation& trace, const Found& found) {

@@ -40,6 +40,9 @@ struct Found {
 /// Finds the profiler files in or under each path.
 Found discover(const std::vector<Path>& paths);
 
+/// `files`, and if none of them describes a GPU, those beside the first that do.
+std::vector<FoundFile> with_agent_info(std::vector<FoundFile> files);
+
 /// The files that belong with a trace: those of its bundle and those that the user added, and none
 /// from another bundle. The most relevant come first.
 std::vector<FoundFile> companions_of(const TraceLocation& trace, const Found& found);

@@ -22,18 +22,27 @@ struct Signature {
 
 // The first that matches wins.
 constexpr auto kSignatures = std::to_array<Signature>({
+    {Format::kSavedReport, "saved report", "", "\"kerf.report.v"},
     {Format::kResultsJson, "results JSON", "_results.json", "\"rocprofiler-sdk-tool\""},
+    {Format::kCountersJson, "counter totals", "", "\"counters_raw\""},
+    {Format::kCaptureJson, "capture record", "capture.json", "\"iter_range\""},
     {Format::kCodeJson, "code listing", "code.json", "\"code\""},
     {Format::kCodeCsv, "instruction stats", "", "", "Hitcount", "Instruction"},
     {Format::kAgentInfo, "agent info", "agent_info.csv", "", "Agent_Type", "Name"},
     {Format::kKernelTrace, "kernel trace", "kernel_trace.csv", "", "Kernel_Name", "Grid_Size_X"},
+    {Format::kCounterTable, "counters", "counter_collection.csv", "", "Kernel_Name",
+     "Counter_Name"},
+    {Format::kCounterTable, "counters", "pmc_perf.csv", "", "Kernel_Name", "Grid_Size"},
+    {Format::kSystemInfo, "system info", "sysinfo.csv", "", "gpu_arch", "cu_per_gpu"},
+    {Format::kRocpd, "rocpd database", "_results.db"},
 });
 
 bool matches(const Signature& signature, const std::string& head) {
   if (trim(without_byte_order_mark(head)).starts_with('{')) {
     const size_t key =
         signature.json_key.empty() ? std::string::npos : head.find(signature.json_key);
-    if (key == std::string::npos) return false;
+    if (key == std::string::npos || signature.format != Format::kCodeJson)
+      return key != std::string::npos;
     // Many files have a member of that name. Only a list or null marks this format.
     const std::string_view value = trim(std::string_view(head).substr(head.find(':', key) + 1));
     return starts_with_any(value, {"[", "null"});
@@ -54,6 +63,7 @@ std::optional<Format> detect_format(const Path& file) {
   // Every `*_stats.csv` of rocprofv3 has the same columns.
   if (name.ends_with("kernel_stats.csv")) return Format::kKernelStats;
   const std::string head = read_head(file, kHeadBytes);
+  if (head.starts_with("SQLite format 3")) return Format::kRocpd;
   for (const Signature& signature : kSignatures) {
     if (matches(signature, head)) return signature.format;
   }

@@ -14,6 +14,12 @@ enum class Format {
   kKernelTrace,
   kKernelStats,
   kResultsJson,
+  kCounterTable,
+  kSystemInfo,
+  kRocpd,
+  kCaptureJson,
+  kCountersJson,
+  kSavedReport,
 };
 
 /// What the file is, by its first bytes. If they say nothing, by the name that a profiler gives

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <simdjson.h>
+#include <array>
 #include <cstdint>
-#include <span>
 #include <string>
 
 #include "kerf/base/files.h"
@@ -43,13 +43,19 @@ class JsonStream {
 };
 
 /// Reads the leading integers of a list into `into`, and tells whether there were enough.
-template <class List>
-bool read_integers(List list, std::span<int64_t> into) {
-  size_t count = 0;
-  for (auto item : list.get_array()) {
-    if (count < into.size()) into[count++] = item.get_int64();
+template <class List, size_t Count>
+bool read_integers(List list, std::array<int64_t, Count>& into) {
+  simdjson::ondemand::array items = list.get_array();
+  simdjson::ondemand::array_iterator item = items.begin();
+  const simdjson::ondemand::array_iterator end = items.end();
+  // simdjson skips any further items when the caller moves on.
+#pragma GCC unroll 8
+  for (int64_t& cell : into) {
+    if (item == end) return false;
+    cell = (*item).get_int64();
+    ++item;
   }
-  return count == into.size();
+  return true;
 }
 
 }  // namespace kerf::read

@@ -11,8 +11,12 @@ std::vector<KernelTotal> read_kernel_stats(const Path& file) {
   const size_t total = csv.require({"TotalDurationNs"});
   std::vector<KernelTotal> totals;
   while (csv.next()) {
-    totals.push_back({plain_kernel_name(csv.text(name)), csv.integer(calls),
-                      csv.integer(total, limits::kClock), csv.cite()});
+    const int64_t count = csv.integer(calls);
+    if (count == 0) continue;
+    totals.push_back(
+        {plain_kernel_name(csv.text(name)),
+         count,
+         {.duration_ns = csv.integer(total, limits::kClock) / count, .cite = csv.cite()}});
   }
   return totals;
 }

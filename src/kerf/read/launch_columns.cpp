@@ -26,8 +26,9 @@ bool is_plausible(const LaunchShape& shape) {
   return items <= limits::kCount && threads <= kMaxBlock;
 }
 
-LaunchColumns::LaunchColumns(const CsvReader& csv)
-    : name_(csv.require({"Kernel_Name"})),
+LaunchColumns::LaunchColumns(const CsvReader& csv, RoundedTimes rounded_times)
+    : rounded_times_(rounded_times),
+      name_(csv.require({"Kernel_Name"})),
       dispatch_(csv.require({"Dispatch_Id", "Correlation_Id"})),
       kernel_id_(csv.find({"Kernel_Id"})),
       agent_(csv.find({"Agent_Id", "GPU_ID"})),
@@ -65,6 +66,8 @@ LaunchGroup LaunchColumns::identity(const CsvReader& csv) const {
 
 Launch LaunchColumns::launch(const CsvReader& csv) const {
   Launch launch{.dispatch = csv.integer(dispatch_), .cite = csv.cite()};
+  if (rounded_times_ == RoundedTimes::kDrop && (csv.is_rounded(start_) || csv.is_rounded(end_)))
+    return launch;
   const std::optional<int64_t> start = csv.timestamp(start_);
   const std::optional<int64_t> end = csv.timestamp(end_);
   if (start && end && *end > *start) {

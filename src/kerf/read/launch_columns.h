@@ -28,13 +28,16 @@ class LaunchTableBuilder {
 /// The columns that describe a launch, under the names that AMD's profilers have given them.
 class LaunchColumns {
  public:
-  explicit LaunchColumns(const CsvReader& csv);
+  /// What to do with timestamps that a spreadsheet has rounded.
+  enum class RoundedTimes { kRefuse, kDrop };
+  explicit LaunchColumns(const CsvReader& csv, RoundedTimes rounded_times = RoundedTimes::kRefuse);
 
   LaunchGroup identity(const CsvReader& csv) const;
   Launch launch(const CsvReader& csv) const;
 
  private:
   using Column = CsvReader::Column;
+  RoundedTimes rounded_times_;
   size_t name_;
   size_t dispatch_;
   Column kernel_id_, agent_, start_, end_;

@@ -81,6 +81,7 @@ std::string Json::text() const {
 
 Json cite_json(const Citation& cite) {
   Json result = Json::object({{"file", cite.file}});
+  if (!cite.table.empty()) result.set("table", cite.table);
   if (cite.row > 0) return result.set("row", cite.row);
   return result.set("pointer", cite.pointer);
 }

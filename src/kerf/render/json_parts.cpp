@@ -46,7 +46,7 @@ Json region_json(const Region& region, Kind kind) {
   Json result =
       Json::object({{"name", region.name}, {"kind", kKinds.at(static_cast<size_t>(region.kind))}});
   result.merge(stretch_json(region.whole));
-  if (region.kind == RegionKind::kLoop)
+  if (region.iterations_per_wave > 0)
     result.set("iterations_per_wave", rounded(region.iterations_per_wave, 2));
   result.set("phases", Json::list(region.phases, stretch_json));
   return std::move(result).from({kind, {region.whole.first.cite, region.whole.last.cite}});
@@ -66,7 +66,8 @@ Json totals_json(const StallTotals& totals, const TimeSplit& split) {
                        {"total_latency", totals.latency},
                        {"total_stall", totals.stall},
                        {"total_idle", totals.idle},
-                       {"hitcount", totals.hits},
+                       {"unit", split.in_samples ? "samples" : "cycles"},
+                       {"hitcount", hits_json(totals.hits, totals.latency)},
                        {"stall_pct", rounded(totals.stall_pct, 1)},
                        {"waves_traced", split.waves},
                        {"lifetime_cycles", split.lifetime_cycles},
@@ -93,6 +94,11 @@ Json document(std::string_view schema) {
   return Json::object({{"schema", schema}, {"kerf_version", version()}});
 }
 
+Json hits_json(int64_t hits, int64_t latency) {
+  return hits == 0 && latency > 0 ? Json(Fact<bool>(Unknown{"PC sampling counts no executions"}))
+                                  : Json(hits);
+}
+
 std::string address_text(int64_t address) { return fmt::format("{:#x}", address); }
 
 Json place_json(const Place& place) {
@@ -113,7 +119,7 @@ Json producers_json(const std::vector<Producer>& producers) {
 Json hotspot_json(const Hotspot& hotspot) {
   Json result = place_json(hotspot.place);
   result.merge(Json::object({{"class", hotspot.stall_class},
-                             {"hit", hotspot.hits},
+                             {"hit", hits_json(hotspot.hits, hotspot.latency)},
                              {"latency", hotspot.latency},
                              {"stall", hotspot.stall},
                              {"idle", hotspot.idle},

@@ -12,6 +12,8 @@ namespace kerf::render {
 /// The opening members of a document: its schema, and the kerf that wrote it.
 Json document(std::string_view schema);
 
+/// Null where time was seen but executions were not counted.
+Json hits_json(int64_t hits, int64_t latency);
 std::string address_text(int64_t address);
 Json place_json(const Place& place);
 Json producers_json(const std::vector<Producer>& producers);

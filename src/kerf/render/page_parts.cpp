@@ -39,11 +39,21 @@ std::string place_text(const Place& place) {
 }
 
 std::string cite_text(const Citation& cite) {
+  if (!cite.table.empty()) return fmt::format("{}, row {} of {}", cite.file, cite.row, cite.table);
   return cite.row > 0 ? fmt::format("{}:{}", cite.file, cite.row) : cite.file + '#' + cite.pointer;
 }
 
+std::string brief_name(std::string_view kernel, size_t columns) {
+  if (kernel.starts_with("void ")) kernel.remove_prefix(5);
+  // Every Kokkos launch opens with the same 70 characters.
+  const size_t pattern =
+      kernel.starts_with("Kokkos::") ? kernel.find("::Parallel") : std::string::npos;
+  if (pattern != std::string::npos) kernel.remove_prefix(pattern + 2);
+  return shortened(kernel, columns);
+}
+
 std::string kernel_title(const std::string& kernel) {
-  return kernel.empty() ? "unnamed kernel" : shortened(kernel, 96);
+  return kernel.empty() ? "unnamed kernel" : brief_name(kernel, 96);
 }
 
 std::string percent_or_dash(const Fact<double>& percent) {
@@ -67,11 +77,15 @@ void add_causes(Page& page, const TimeSplit& split, size_t limit) {
   std::ranges::stable_sort(causes, std::greater(), [](const CauseTime& cause) {
     return std::pair(cause.time.exposed_cycles.value_or(0), cause.time.cycles);
   });
+  const char* without_waves = split.in_samples
+                                  ? "Where the time goes (by PC samples)"
+                                  : "Where the time goes (estimated from the listing's sums)";
   page.heading(
       split.kind == Kind::kMeasured
           ? "Where the time goes (exposed: no other wave on the SIMD could issue meanwhile)"
-          : "Where the time goes (estimated from the listing's sums)");
-  Page::Table table{{"cause", ">cycles", ">wave life", ">exposed", "meaning"}};
+          : without_waves);
+  Page::Table table{
+      {"cause", split.in_samples ? ">samples" : ">cycles", ">wave life", ">exposed", "meaning"}};
   for (const CauseTime& cause : causes | std::views::take(limit)) {
     table.rows.push_back({std::string(cause_name(cause.cause)), with_commas(cause.time.cycles),
                           percent_text(cause.time.pct), percent_or_dash(cause.time.exposed_pct),
@@ -82,7 +96,8 @@ void add_causes(Page& page, const TimeSplit& split, size_t limit) {
         derive([](int64_t all, int64_t issuing) { return stats::percent(all - issuing, all); },
                split.simd_cycles, split.issuing_cycles);
     table.rows.push_back({"all", with_commas(*split.lifetime_cycles), "100%",
-                          percent_or_dash(exposed), count_of(*split.waves, "traced wave")});
+                          percent_or_dash(exposed),
+                          split.waves ? count_of(*split.waves, "traced wave") : ""});
   }
   page.add(std::move(table));
 }
@@ -91,7 +106,7 @@ void add_regions(Page& page, const TimeSplit& split) {
   page.heading("By part of the code");
   Page::Table table{{"region", "addresses", ">wave life", ">exposed", "main cause"}};
   for (const Region& region : split.regions) {
-    const std::string turns = region.kind == RegionKind::kLoop
+    const std::string turns = region.iterations_per_wave > 0
                                   ? fmt::format(", {:.1f} times a wave", region.iterations_per_wave)
                                   : "";
     table.rows.push_back(stretch_row(region.name + turns, region.whole));

@@ -12,6 +12,7 @@ namespace kerf::render {
 /// "0x1a2c s_waitcnt vmcnt(0) (kernel.py:41)"
 std::string place_text(const Place& place);
 std::string cite_text(const Citation& cite);
+std::string brief_name(std::string_view kernel, size_t columns);
 std::string kernel_title(const std::string& kernel);
 /// "12%", or "-" if unknown.
 std::string percent_or_dash(const Fact<double>& percent);

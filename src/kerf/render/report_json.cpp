@@ -6,7 +6,10 @@
 #include <span>
 
 #include "kerf/base/text.h"
+#include "kerf/render/counters.h"
 #include "kerf/render/json_parts.h"
+#include "kerf/render/operation.h"
+#include "kerf/render/tile.h"
 
 namespace kerf::render {
 namespace {
@@ -20,21 +23,16 @@ Json gpu_json(const Gpu& gpu) {
 }
 
 Json launch_json(const Report& report) {
-  const auto sizes = [](const auto& size) { return Json::list(size, [](int64_t n) { return n; }); };
   return Json::of(report.launch, [&](const LaunchShape& launch) {
-    return Json::object({{"grid", sizes(launch.grid)},
-                         {"block", sizes(launch.block)},
-                         {"workgroups", launch.workgroups()},
-                         {"waves", *report.waves_launched}});
+    return shape_json(launch).set("waves", *report.waves_launched);
   });
 }
 
-Json timing_json(const stats::Summary& time) {
-  return Json::object({{"launches", time.count},
-                       {"median_ns", time.median},
-                       {"mean_ns", rounded(time.mean, 1)},
-                       {"min_ns", time.min},
-                       {"max_ns", time.max}});
+Json timing_json(const Report& report) {
+  constexpr auto kSources = std::to_array({"kernel_trace", "counter_run", "mean_only"});
+  return Json::of(report.time_ns, [&](const stats::Summary& time) {
+    return summary_json(time).set("source", kSources.at(static_cast<size_t>(report.time_source)));
+  });
 }
 
 Json occupancy_json(const Occupancy& occupancy) {
@@ -55,6 +53,8 @@ Json occupancy_json(const Occupancy& occupancy) {
       {"idle_cus", occupancy.idle_cus},
       {"traced_cus", occupancy.traced_cus},
       {"busy_traced_cus", seen([](Seen s) { return s.busy_cus; })},
+      {"waves_started_per_engine",
+       seen([](Seen s) { return stats::share(s.waves_started, s.engines); })},
       {"tail_pct", seen([](Seen s) { return rounded(100 * s.tail_share, 1); })},
       {"from_capture_waves_per_cu",
        Json::of(occupancy.ceiling,
@@ -79,6 +79,8 @@ Json roofline_json(const Roofline& roofline, const Gpu& gpu) {
       {"requested_bytes_per_wave", rounded(roofline.requested_bytes_per_wave, 1)},
       {"requested_tb_per_s", rounded(roofline.requested_tb_per_s, 4)},
       {"unshared_tb_per_s", rounded(roofline.unshared_tb_per_s, 4)},
+      {"counted_tb_per_s", rounded(roofline.counted_tb_per_s, 4)},
+      {"flops_per_byte", rounded(roofline.flops_per_byte, 3)},
       {"attainable_tb_per_s", rounded(gpu.attainable_tb_per_s, 4)},
       {"nominal_tb_per_s", gpu.nominal_tb_per_s},
       {"dtype", Json::of(roofline.matrix_type, target::matrix_type_name)},
@@ -175,17 +177,23 @@ Json report_json(const Report& report) {
       .set("lang_version", text_or_null(report.language_version))
       .set("gpu", gpu_json(report.gpu))
       .set("launch", launch_json(report))
-      .set("timing", Json::of(report.time_ns, timing_json))
+      .set("timing", timing_json(report))
+      .set("operation", operation_json(report.operation))
+      .set("counters", report.counters
+                           ? counters_json(*report.counters)
+                           : Json(Fact<bool>(Unknown{"the input has no counters of this kernel"})))
+      .set("src_mapped_pct", rounded(report.mapped_pct, 1))
       .set("occupancy", occupancy_json(report.occupancy))
       .set("roofline", roofline_json(report.roofline, report.gpu))
       .merge(instruction_time_json(report))
       .set("rules", Json::list(report.advice.rules, rule_json))
       .set("recipe_kernel", nullptr)
-      .set("tile", nullptr)
-      .set("provenance", Json::object({{"arch", report.gpu.arch_name},
-                                       {"rocprofv3", nullptr},
-                                       {"date", nullptr},
-                                       {"avg_ns", Json::of(report.time_ns, mean)}}))
+      .set("tile", report.tile ? tile_json(*report.tile) : Json())
+      .set("provenance",
+           Json::object({{"arch", report.gpu.arch_name},
+                         {"rocprofv3", text_or_null(report.conditions.profiler_version)},
+                         {"date", text_or_null(report.conditions.date)},
+                         {"avg_ns", Json::of(report.time_ns, mean)}}))
       .merge(origin_json(report.origin));
   return std::move(result).with_facts();
 }

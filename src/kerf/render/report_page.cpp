@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "kerf/base/text.h"
+#include "kerf/render/counters.h"
+#include "kerf/render/operation.h"
 #include "kerf/render/page_parts.h"
+#include "kerf/render/tile.h"
 
 namespace kerf::render {
 namespace {
@@ -18,6 +21,8 @@ std::string launch_text(const Report& report) {
   std::string text = report.launch ? report.launch->text() : "shape unknown";
   if (!report.time_ns) return text + "; time unknown";
   const stats::Summary& time = *report.time_ns;
+  if (report.time_source == TimeSource::kMeanOnly)
+    return fmt::format("{}; {} on average, warm-up included", text, duration_text(time.median));
   if (time.count == 1)
     return fmt::format("{}; {} in its one launch", text, duration_text(time.median));
   return fmt::format("{}; {}, the median of {} launches", text, duration_text(time.median),
@@ -46,11 +51,17 @@ std::string occupancy_text(const Occupancy& occupancy) {
 std::string rates_text(const Report& report) {
   const Roofline& roofline = report.roofline;
   std::vector<std::string> parts;
+  if (roofline.counted_tb_per_s)
+    parts.push_back(fmt::format("moves {:.2f} TB/s past L2", *roofline.counted_tb_per_s));
   if (roofline.requested_tb_per_s) {
     parts.push_back(fmt::format("asks for {:.2f} TB/s, {:.2f} of it unshared",
                                 *roofline.requested_tb_per_s, *roofline.unshared_tb_per_s));
-    if (report.gpu.attainable_tb_per_s)
-      parts.back() += fmt::format(", roof {:.2f}", *report.gpu.attainable_tb_per_s);
+  }
+  if (!parts.empty() && report.gpu.attainable_tb_per_s)
+    parts.back() += fmt::format(", roof {:.2f}", *report.gpu.attainable_tb_per_s);
+  if (roofline.flops_per_byte && roofline.ridge_flops_per_byte) {
+    parts.push_back(fmt::format("{:.3g} FLOP/byte, ridge {:.3g}", *roofline.flops_per_byte,
+                                *roofline.ridge_flops_per_byte));
   }
   if (roofline.matrix_tflops && roofline.matrix_type) {
     parts.push_back(fmt::format("{:.0f} {} TFLOP/s", *roofline.matrix_tflops,
@@ -66,8 +77,12 @@ void add_summary(Page& page, const Report& report, bool full) {
                              {"launch", launch_text(report)},
                              {"occupancy", occupancy_text(report.occupancy)}}};
   const Roofline& roofline = report.roofline;
+  if (const auto& explained = report.operation.explained; explained && !explained->is_notable) {
+    table.rows.push_back({"your timing", explained->summary});
+  }
+  if (report.counters) table.rows.push_back({"counters", counters_text(*report.counters)});
   if (const std::string rates = rates_text(report); !rates.empty() && !report.advice_withheld) {
-    table.rows.push_back({"rates (est.)", rates});
+    table.rows.push_back({roofline.requested_tb_per_s ? "rates (est.)" : "rates", rates});
   }
   if (roofline.bound) {
     table.rows.push_back(
@@ -164,9 +179,13 @@ Page report_page(const Report& report, bool full) {
   constexpr size_t kListLength = 10;
   Page page{.title = kernel_title(report.kernel)};
   page.paragraph(report.headline);
+  // With a trace the kernel is already chosen, and its advice needs the room.
+  const size_t kernels_on_first_screen = report.stalls ? 2 : 8;
+  add_operation(page, report.operation, full ? StallTable::kListLength : kernels_on_first_screen);
   add_summary(page, report, full);
   add_checks(page, report.checks);
   add_advice(page, report, full);
+  if (report.tile) add_tile(page, *report.tile);
   if (report.time_split && (full || !report.advice_withheld)) {
     add_causes(page, *report.time_split, full ? kCauseCount : kCausesOnFirstScreen);
   }

@@ -31,7 +31,7 @@ Json mapping_json(const Mapping& mapping) {
               {"source", located ? cost.place.source : "<unmapped>"},
               {"stall_attributed", cost.stall},
               {"latency", cost.latency},
-              {"hit", cost.hits},
+              {"hit", hits_json(cost.hits, cost.latency)},
               {"exposed_cycles", mapping.exposed_cycles},
               {"cause", mapping.main_cause ? Json(cause_name(*mapping.main_cause)) : Json()},
               {"waits_on", producers_json(cost.producers)},

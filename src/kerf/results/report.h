@@ -5,13 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "kerf/evidence/capture.h"
 #include "kerf/evidence/gpu.h"
 #include "kerf/evidence/inputs.h"
+#include "kerf/evidence/kernel.h"
 #include "kerf/evidence/launch.h"
 #include "kerf/results/advice.h"
 #include "kerf/results/occupancy.h"
+#include "kerf/results/operation.h"
 #include "kerf/results/roofline.h"
 #include "kerf/results/stall_table.h"
+#include "kerf/results/tile.h"
 #include "kerf/results/time_split.h"
 #include "kerf/stats/summary.h"
 
@@ -45,6 +49,11 @@ struct Report {
   Fact<LaunchShape> launch;
   Fact<int64_t> waves_launched;
   Fact<stats::Summary> time_ns;
+  TimeSource time_source = TimeSource::kKernelTrace;
+  Conditions conditions;
+  Operation operation;
+  std::optional<Counters> counters;
+  Fact<double> mapped_pct = Unknown{"it takes a thread trace"};
 
   std::optional<StallTable> stalls;
   std::optional<TimeSplit> time_split;
@@ -52,6 +61,7 @@ struct Report {
   Roofline roofline;
   std::vector<Check> checks;
   Advice advice;
+  std::optional<TilePlan> tile;
 };
 
 /// What `kerf bubbles` shows.

@@ -34,6 +34,9 @@ struct Roofline {
   Fact<double> requested_tb_per_s;
   /// Without the bytes that workgroups may share, which a cache may serve.
   Fact<double> unshared_tb_per_s;
+  /// Reads and writes past the L2 cache, from counters.
+  Fact<double> counted_tb_per_s = Unknown{"it takes counters"};
+  Fact<double> flops_per_byte = Unknown{"it takes counters"};
 
   Fact<target::MatrixType> matrix_type;  ///< The one with most FLOPs.
   Fact<double> matrix_tflops;

@@ -62,6 +62,7 @@ struct SourceTime {
 
 struct TimeSplit {
   Kind kind = Kind::kMeasured;
+  bool in_samples = false;  ///< Every count of cycles is one of PC samples instead.
   Fact<int64_t> waves;
   Fact<int64_t> lifetime_cycles;
   Fact<int64_t> simd_cycles;

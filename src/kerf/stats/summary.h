@@ -11,7 +11,12 @@ struct Summary {
   double mean = 0;
   double min = 0;
   double max = 0;
+  /// The median's 95% confidence interval, which assumes no distribution. With fewer than
+  /// `kLeastForInterval` values there is none, and these are the least and the greatest.
+  double low = 0;
+  double high = 0;
 };
+inline constexpr int64_t kLeastForInterval = 6;
 
 /// `values` must not be empty.
 Summary summarize(std::vector<double> values);

@@ -61,15 +61,15 @@ constexpr auto kArchs = std::to_array<Arch>({
 
 // From AMD's data sheets. An MI250 or MI250X shows each of its two dies as one device.
 constexpr auto kProducts = std::to_array<Product>({
-    // name, arch, CUs, shader engines, MHz, TB/s
+    // name, arch, CUs, shader engines, MHz, TB/s, dies
     {"MI210", "gfx90a", 104, 8, 1700, 1.6},
     {"MI250", "gfx90a", 104, 8, 1700, 1.6},
     {"MI250X", "gfx90a", 110, 8, 1700, 1.6},
-    {"MI300A", "gfx942", 228, 24, 2100, 5.3},
-    {"MI300X", "gfx942", 304, 32, 2100, 5.3},
-    {"MI325X", "gfx942", 304, 32, 2100, 6.0},
-    {"MI350X", "gfx950", 256, 32, 2200, 8.0},
-    {"MI355X", "gfx950", 256, 32, 2400, 8.0},
+    {"MI300A", "gfx942", 228, 24, 2100, 5.3, 6},
+    {"MI300X", "gfx942", 304, 32, 2100, 5.3, 8},
+    {"MI325X", "gfx942", 304, 32, 2100, 6.0, 8},
+    {"MI350X", "gfx950", 256, 32, 2200, 8.0, 8},
+    {"MI355X", "gfx950", 256, 32, 2400, 8.0, 8},
     {"7900 XTX", "gfx1100", 96, 6, 2500, 0.96},
     {"8060S", "gfx1151", 40, 2, 2900, 0.256},
     {"9070 XT", "gfx1201", 64, 4, 2970, 0.64},

@@ -47,6 +47,7 @@ struct Product {
   int shader_engines;
   int clock_mhz;
   double nominal_tb_per_s;
+  int dies = 1;  ///< Compute dies (XCDs) in one device.
   /// The share of the nominal bandwidth that a well-tuned stream reaches.
   double attainable_share = 0.8;
 };

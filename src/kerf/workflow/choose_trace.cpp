@@ -7,9 +7,11 @@
 #include <tuple>
 #include <utility>
 
+#include "kerf/analyze/helper_kernels.h"
 #include "kerf/base/error.h"
 #include "kerf/base/pattern.h"
 #include "kerf/base/text.h"
+#include "kerf/read/capture_files.h"
 #include "kerf/read/code_listing.h"
 
 namespace kerf::workflow {
@@ -22,10 +24,41 @@ struct Candidate {
 
   // A damaged trace is not empty: passing over it would hide the damage.
   bool is_empty() const { return code && std::ranges::none_of(code->rows, &CodeRow::ran); }
-  auto preference() const {
-    return std::tuple(!is_empty(), location->tag == "big", location->wave_files.size());
-  }
+  std::string name() const { return code ? code->name : ""; }
 };
+
+/// Total time by kernel name. The files are read only if traces of different kernels compete.
+class KernelCosts {
+ public:
+  explicit KernelCosts(const read::Found& found) : found_(found) {}
+
+  double of(const std::string& name) {
+    if (!capture_) {
+      InputLog unused;
+      capture_ = read::read_capture_files(found_.files, unused);
+    }
+    double total_ns = 0;
+    for (const LaunchTable& table : capture_->tables | std::views::take(1)) {
+      for (const LaunchGroup& group : table.groups)
+        total_ns += group.name == name ? group.total_ns() : 0;
+    }
+    return total_ns;
+  }
+
+ private:
+  const read::Found& found_;
+  std::optional<Capture> capture_;
+};
+
+bool is_worse(const Candidate& a, const Candidate& b, const Input& input, KernelCosts& costs) {
+  const auto preference = [&](const Candidate& trace) {
+    return std::tuple(!trace.is_empty(), trace.name() == input.kernel,
+                      !analyze::is_helper_kernel(trace.name()), trace.location->tag == "big",
+                      a.name() == b.name() ? 0 : costs.of(trace.name()),
+                      trace.location->wave_files.size());
+  };
+  return preference(a) < preference(b);
+}
 
 Candidate open(const read::TraceLocation& location) {
   Candidate candidate{&location};
@@ -58,15 +91,16 @@ bool is_allowed(const Candidate& candidate, const Input& input) {
 
 }  // namespace
 
-TraceChoice choose_trace(const std::vector<read::TraceLocation>& traces, const Input& input) {
+TraceChoice choose_trace(const read::Found& found, const Input& input) {
+  KernelCosts costs(found);
   TraceChoice choice;
   std::optional<Candidate> best;
   size_t best_index = 0;
-  for (const read::TraceLocation& location : traces) {
+  for (const read::TraceLocation& location : found.traces) {
     Candidate candidate = open(location);
     choice.others.push_back({location.path().string(), candidate.code ? candidate.code->name : "",
                              location.tag, location.dispatch, std::ssize(location.wave_files)});
-    if (is_allowed(candidate, input) && (!best || candidate.preference() >= best->preference())) {
+    if (is_allowed(candidate, input) && (!best || !is_worse(candidate, *best, input, costs))) {
       best = std::move(candidate);
       best_index = choice.others.size() - 1;
     }

@@ -16,9 +16,10 @@ struct TraceChoice {
   std::vector<TraceLabel> others;
 };
 
-/// Among the traces that the input's flags allow, prefers one that is not empty, then the tag
-/// "big", then the most waves, then the last by name. Throws if that one cannot be read.
-TraceChoice choose_trace(const std::vector<read::TraceLocation>& traces, const Input& input);
+/// Among the traces that the input's flags allow, prefers one that is not empty, then one that is
+/// no framework's helper, then the tag "big", the costliest kernel, the most waves, and the last by
+/// name. Throws if that one cannot be read.
+TraceChoice choose_trace(const read::Found& found, const Input& input);
 
 /// The error for flags that match none of `traces`.
 [[noreturn]] void refuse_selection(const Input& input, const std::vector<TraceLabel>& traces);

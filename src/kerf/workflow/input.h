@@ -17,6 +17,7 @@ struct Input {
   std::optional<int64_t> dispatch;
   std::optional<std::string> arch;  ///< An architecture or a product, in place of the recorded one.
   std::vector<Path> source_roots;
+  std::optional<double> measured_us;  ///< The user's own timing of the operation.
 };
 
 }  // namespace kerf::workflow

@@ -2,65 +2,69 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "kerf/analyze/checks.h"
-#include "kerf/analyze/launch_match.h"
+#include "kerf/analyze/operation.h"
 #include "kerf/base/error.h"
+#include "kerf/base/text.h"
 #include "kerf/read/capture_files.h"
 #include "kerf/read/trace_folder.h"
+#include "kerf/workflow/assemble.h"
 #include "kerf/workflow/choose_trace.h"
 
 namespace kerf::workflow {
 namespace {
 
-Gpu choose_gpu(const Input& input, const Capture& capture, std::optional<int64_t> handle,
-               std::optional<int64_t> node) {
-  const std::optional<Agent> agent = analyze::match_agent(capture, handle, node);
-  if (input.arch) return describe_named_gpu(*input.arch, agent);
-  if (agent) return describe_gpu(*agent);
-  Gpu gpu;
-  if (!capture.agents.empty()) {
-    gpu.arch_name =
-        Unknown{"the machine has different GPUs, and nothing says which one ran the kernel"};
+// Each rocprof-compute folder is a run of its own, and runs must not be averaged together.
+std::optional<Check> keep_one_run(std::vector<read::FoundFile>& files) {
+  std::set<Path> runs;
+  for (const read::FoundFile& file : files) {
+    if (file.path.filename() == "pmc_perf.csv") runs.insert(file.path.parent_path());
   }
-  return gpu;
+  if (runs.size() < 2) return std::nullopt;
+  const Path kept = runs.extract(runs.begin()).value();
+  std::erase_if(
+      files, [&](const read::FoundFile& file) { return runs.contains(file.path.parent_path()); });
+  std::vector<std::string> others;
+  others.reserve(runs.size());
+  for (const Path& run : runs) others.push_back(run.filename().string());
+  return Check{
+      "several_captures", Severity::kWarning,
+      fmt::format("This is of {} alone, and not of {}.", kept.string(), join(others, ", ")),
+      "Give one capture's folder as PATH, or two of them to kerf diff."};
 }
 
-void use_launches(const LaunchGroup& group, Kernel& kernel) {
-  kernel.launch = measured(group.shape, {group.cite()});
-  kernel.resources = {group.resources, Kind::kStatic, {group.cite()}};
-  std::vector<double> durations;
-  for (const Launch& launch : group.launches) {
-    if (launch.duration_ns > 0) durations.push_back(static_cast<double>(launch.duration_ns));
+[[noreturn]] void refuse_nothing_found(const Input& input, const InputLog& log) {
+  // The one file that could have served is damaged, and that is the news.
+  if (!log.skipped.empty()) {
+    throw Error(ErrorCode::kMalformedInput, log.skipped.front().reason,
+                "Nothing else there can be reported on. Copy the capture again, or capture again.");
   }
-  Citations first_and_last = {group.cite()};
-  add_cites(first_and_last, {group.launches.back().cite});
-  kernel.durations_ns = durations.empty()
-                            ? Unknown{"its launches have no usable timestamps"}
-                            : measured(std::move(durations), std::move(first_and_last));
+  throw Error(ErrorCode::kNoArtifact,
+              fmt::format("{}: found no thread trace, counters or kernel launches",
+                          input.paths.front().string()),
+              "Capture some with `kerf capture -- COMMAND`, or give rocprofv3's output folder.");
 }
 
-void add_launches(const read::TraceLocation& trace, const Capture& capture, Examined& examined) {
-  Kernel& kernel = examined.kernel;
-  analyze::LaunchMatch match = analyze::match_launches(kernel, trace.dispatch, capture);
-  if (match.group != nullptr) {
-    use_launches(*match.group, kernel);
-    return;
+void finish(const Input& input, const Capture& capture, Placement placement, Examined& examined) {
+  const std::optional<double> measured_ns =
+      input.measured_us ? std::optional(*input.measured_us * 1e3) : std::nullopt;
+  examined.operation = analyze::survey_operation(capture, placement.table, placement.group,
+                                                 examined.kernel, measured_ns);
+  examined.conditions = capture.conditions;
+  examined.measures = analyze::measure(examined.kernel);
+  std::vector<Skipped>& skipped = examined.origin.files.skipped;
+  if (const auto& code = examined.measures.code) {
+    skipped.insert(skipped.end(), code->timeline.skipped.begin(), code->timeline.skipped.end());
   }
-  const bool has_launches = std::ranges::any_of(
-      capture.tables, [](const LaunchTable& table) { return !table.groups.empty(); });
-  if (!has_launches) return;
-  const Unknown gap{match.check ? "the kernel trace does not fit this trace: see " + match.check->id
-                                : "the kernel trace has no launch of this kernel"};
-  kernel.launch = gap;
-  kernel.resources = gap;
-  kernel.durations_ns = gap;
-  if (match.check) examined.checks.push_back(std::move(*match.check));
+  examined.checks = analyze::check_evidence(examined.kernel, examined.measures, skipped,
+                                            std::move(placement.checks));
 }
 
-void load_traced(const Input& input, const read::Found& found, const read::TraceLocation& trace,
-                 Code listing, Examined& examined) {
+void examine_trace(const Input& input, const read::Found& found, const read::TraceLocation& trace,
+                   Code listing, Examined& examined) {
   Kernel& kernel = examined.kernel;
   InputLog& log = examined.origin.files;
   const Code& code = kernel.code.emplace(std::move(listing));
@@ -69,11 +73,37 @@ void load_traced(const Input& input, const read::Found& found, const read::Trace
   if (trace.folder)
     kernel.trace = read::read_trace_folder(*trace.folder, trace.wave_files, code, log);
 
-  const Capture capture = read::read_capture_files(read::companions_of(trace, found), log);
-  const std::vector<const LaunchGroup*> named = analyze::groups_named_as(code, capture);
-  kernel.gpu = choose_gpu(input, capture, trace.agent_handle,
-                          named.empty() ? std::nullopt : named.front()->agent_node);
-  add_launches(trace, capture, examined);
+  std::vector<read::FoundFile> files = read::companions_of(trace, found);
+  const std::optional<Check> several = keep_one_run(files);
+  const Capture capture = read::read_capture_files(files, log);
+  Placement placement = assemble_traced(input, capture, trace, kernel);
+  if (several) placement.checks.push_back(*several);
+  finish(input, capture, std::move(placement), examined);
+}
+
+void examine_launches(const Input& input, const read::Found& found, Examined& examined) {
+  InputLog& log = examined.origin.files;
+  std::vector<read::FoundFile> files = found.traces.empty()
+                                           ? read::with_agent_info(found.files)
+                                           : read::companions_of(found.traces.front(), found);
+  const std::optional<Check> several = keep_one_run(files);
+  const Capture capture = read::read_capture_files(files, log);
+  // Only traces have tags.
+  const bool tag_fits = !input.tag || found.traces.empty();
+  std::optional<Placement> placement =
+      tag_fits ? assemble_untraced(input, capture, examined.kernel) : std::nullopt;
+  if (!placement) {
+    std::vector<TraceLabel> available = examined.origin.other_traces;
+    const LaunchTable* table = capture.tables.empty() ? nullptr : &capture.tables.front();
+    for (const KernelTime& kernel :
+         analyze::survey_operation(capture, table, nullptr, {}, {}).kernels) {
+      if (tag_fits) available.push_back({.kernel = kernel.name, .dispatch = kernel.first_dispatch});
+    }
+    if (available.empty()) refuse_nothing_found(input, log);
+    refuse_selection(input, available);
+  }
+  if (several) placement->checks.push_back(*several);
+  finish(input, capture, std::move(*placement), examined);
 }
 
 }  // namespace
@@ -84,23 +114,13 @@ Examined examine(const Input& input) {
                 "Give a trace folder, a rocprofv3 output folder or a bundle.");
   }
   const read::Found found = read::discover(input.paths);
-  TraceChoice choice = choose_trace(found.traces, input);
-  if (found.traces.empty()) {
-    throw Error(ErrorCode::kNoArtifact,
-                fmt::format("{}: found no thread trace", input.paths.front().string()),
-                "Capture one with rocprofv3 --att, which writes a ui_output_* folder.");
-  }
-  if (!choice.chosen || !choice.code) refuse_selection(input, choice.others);
-
+  TraceChoice choice = choose_trace(found, input);
   Examined examined{.origin = {choice.label, choice.others, {.skipped = found.unreadable}}};
-  load_traced(input, found, *choice.chosen, std::move(*choice.code), examined);
-  examined.measures = analyze::measure(examined.kernel);
-  std::vector<Skipped>& skipped = examined.origin.files.skipped;
-  if (const auto& code = examined.measures.code) {
-    skipped.insert(skipped.end(), code->timeline.skipped.begin(), code->timeline.skipped.end());
+  if (choice.chosen && choice.code) {
+    examine_trace(input, found, *choice.chosen, std::move(*choice.code), examined);
+  } else {
+    examine_launches(input, found, examined);
   }
-  examined.checks = analyze::check_evidence(examined.kernel, examined.measures, skipped,
-                                            std::move(examined.checks));
   return examined;
 }
 

@@ -16,6 +16,8 @@ struct Examined {
   analyze::Measures measures;
   std::vector<Check> checks;
   Origin origin;
+  Operation operation;
+  Conditions conditions;
 };
 
 Examined examine(const Input& input);

@@ -6,6 +6,7 @@
 #include "kerf/advise/advise.h"
 #include "kerf/advise/headline.h"
 #include "kerf/advise/knobs.h"
+#include "kerf/analyze/trace_checks.h"
 #include "kerf/base/text.h"
 #include "kerf/render/report_json.h"
 #include "kerf/render/report_page.h"
@@ -25,6 +26,13 @@ advise::Language language_of(const Examined& examined, const Input& input) {
                  return starts_with_any(trim(line), {"import " + name, "from " + name});
                });
       });
+}
+
+TilePlan tiles_for(TileOptions options, const Report& report) {
+  if (!options.dtype && report.roofline.matrix_type)
+    options.dtype = target::matrix_type_name(*report.roofline.matrix_type);
+  options.kernel = report.kernel;
+  return plan_tile(parse_tile_request(options), report.gpu);
 }
 
 void add_advice(const Examined& examined, advise::Language language, Report& report) {
@@ -60,14 +68,21 @@ Report report(const Input& input, const ReportOptions& options) {
                 .launch = examined.kernel.launch,
                 .waves_launched = measures.waves_launched,
                 .time_ns = measures.time_ns,
+                .time_source = examined.kernel.time_source,
+                .conditions = examined.conditions,
+                .operation = examined.operation,
+                .counters = examined.kernel.counters,
                 .occupancy = measures.occupancy,
                 .roofline = measures.roofline,
                 .checks = examined.checks};
   if (measures.code) {
+    result.mapped_pct = measured(100 * analyze::mapped_share(examined.kernel.code.value()),
+                                 {measures.code->stalls.totals.cite});
     result.stalls = measures.code->stalls;
     result.time_split = measures.code->time_split;
   }
   add_advice(examined, language, result);
+  if (options.tile) result.tile = tiles_for(*options.tile, result);
   result.headline = advise::write_headline(result);
   return result;
 }

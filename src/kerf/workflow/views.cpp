@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "kerf/analyze/stall_table.h"
+#include "kerf/base/error.h"
+#include "kerf/base/text.h"
 #include "kerf/workflow/load.h"
 
 namespace kerf::workflow {
@@ -12,9 +14,18 @@ namespace {
 std::vector<Check> checks_on_instructions(std::vector<Check> checks) {
   std::erase_if(checks, [](const Check& check) {
     return check.id == "no_timing" || check.id == "unknown_gpu" || check.id == "partial_span" ||
-           check.id.starts_with("launch_");
+           check.id.starts_with("launch_") || check.id.starts_with("counters_");
   });
   return checks;
+}
+
+Examined examine_code(const Input& input) {
+  Examined examined = examine(input);
+  if (examined.kernel.code) return examined;
+  throw Error(ErrorCode::kNoArtifact,
+              input.paths.front().string() + ": has no thread trace or PC samples of " +
+                  shortened(examined.kernel.name, 60),
+              "`kerf report` shows what it does have. `kerf capture -- COMMAND` takes a trace.");
 }
 
 std::optional<Snippet> find_snippet(read::SourceFiles& sources, const std::string& source) {
@@ -34,7 +45,7 @@ std::optional<Snippet> find_snippet(read::SourceFiles& sources, const std::strin
 }  // namespace
 
 Bubbles bubbles(const Input& input, std::optional<int64_t> detail_code_line) {
-  const Examined examined = examine(input);
+  const Examined examined = examine_code(input);
   const Code& code = examined.kernel.code.value();
   const analyze::CodeMeasures& measures = examined.measures.code.value();
   Bubbles result{.kernel = examined.kernel.name,
@@ -51,7 +62,7 @@ Bubbles bubbles(const Input& input, std::optional<int64_t> detail_code_line) {
 }
 
 SourceMap source_map(const Input& input, const analyze::MapQuery& query) {
-  const Examined examined = examine(input);
+  const Examined examined = examine_code(input);
   SourceMap map =
       analyze::map_to_source(examined.kernel.code.value(), examined.measures.code.value(), query);
   map.kernel = examined.kernel.name;

@@ -21,7 +21,7 @@ Outcome barrier_relax(const Subject& subject) {
   if (!late) return finding;
   finding.why += fmt::format(" At the costliest, the late waves were {}.", cause_meaning(*late));
   if (*late == Cause::kGlobalLoad || *late == Cause::kVmemIssue || *late == Cause::kScalarLoad) {
-    finding.why += " They would still be without the barrier, so look at that first.";
+    finding.why += " Removing the barrier leaves that wait, so look at it first.";
     finding.reachable /= 2;
     finding.confidence = Confidence::kLow;
   }

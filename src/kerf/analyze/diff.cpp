@@ -1,0 +1,92 @@
+#include "kerf/analyze/diff.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <utility>
+
+#include "kerf/analyze/comparable.h"
+#include "kerf/analyze/explain_diff.h"
+#include "kerf/analyze/time_verdict.h"
+
+namespace kerf::analyze {
+namespace {
+
+std::optional<std::string> obstacle(const Profile& before, const Profile& after,
+                                    const DiffRules& rules) {
+  if (std::optional<std::string> gpus = gpu_difference(before, after)) return gpus;
+  if (rules.same_work) return std::nullopt;
+  std::optional<std::string> difference = kernel_difference(before, after);
+  if (!difference) difference = shape_difference(before, after);
+  if (difference) *difference += " If both do the same job, pass --same-work.";
+  return difference;
+}
+
+// A kernel that now exits at once is fast, and has not improved.
+void heed_new_doubts(Diff& diff) {
+  const std::vector<Profile::Doubt>& earlier = diff.before.profile.doubts;
+  for (const Profile::Doubt& doubt : diff.after.profile.doubts) {
+    const bool is_new =
+        doubt.is_error && std::ranges::none_of(earlier, [&](const Profile::Doubt& old) {
+          return old.is_error && old.id == doubt.id;
+        });
+    if (is_new &&
+        (diff.outcome == DiffOutcome::kImproved || diff.outcome == DiffOutcome::kUnchanged)) {
+      diff.outcome = DiffOutcome::kUndecided;
+      diff.reason = fmt::format("The later capture fails the check {}. {} {}", doubt.id,
+                                doubt.message, diff.reason);
+    }
+  }
+}
+
+void add_warnings(Diff& diff, const DiffRules& rules) {
+  const Profile& before = diff.before.profile;
+  const Profile& after = diff.after.profile;
+  if (before.arch.empty() || after.arch.empty()) {
+    diff.warnings.emplace_back(
+        "A side does not name its GPU, so both are taken to have run on the same one.");
+  }
+  const bool shapes_known =
+      (before.launch && after.launch) || (before.waves_per_engine && after.waves_per_engine);
+  if (!shapes_known && !rules.same_work) {
+    diff.warnings.emplace_back(
+        "A side does not record its launch shape, so both are taken to have the same.");
+  }
+  for (const auto& [side, profile] : {std::pair("before", &before), std::pair("after", &after)}) {
+    for (const Profile::Doubt& doubt : profile->doubts) {
+      if (doubt.is_error || doubt.id == "skipped_files" || doubt.id == "several_captures") {
+        diff.warnings.push_back(fmt::format("{}: {}: {}", side, doubt.id, doubt.message));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Diff compare_sides(DiffSide before, DiffSide after, const DiffRules& rules,
+                   std::optional<Correctness> correctness) {
+  Diff diff{.before = std::move(before),
+            .after = std::move(after),
+            .correctness = std::move(correctness)};
+  if (std::optional<std::string> reason =
+          obstacle(diff.before.profile, diff.after.profile, rules)) {
+    diff.outcome = DiffOutcome::kNotComparable;
+    diff.reason = std::move(*reason);
+  } else {
+    TimeVerdict verdict = judge_time(diff.before.profile, diff.after.profile, rules.margin);
+    diff.outcome = verdict.outcome;
+    diff.reason = std::move(verdict.reason);
+    diff.time = verdict.comparison;
+    heed_new_doubts(diff);
+    explain_diff(diff);
+  }
+  add_warnings(diff, rules);
+  if (diff.correctness && !diff.correctness->passed) {
+    diff.outcome = DiffOutcome::kRegressed;
+    diff.reason =
+        fmt::format("The correctness check {}, and a wrong kernel is no gain at any speed. {}",
+                    diff.correctness->ending, diff.reason);
+  }
+  return diff;
+}
+
+}  // namespace kerf::analyze
