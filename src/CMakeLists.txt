@@ -23,6 +23,9 @@ target_precompile_headers(kerf PRIVATE <algorithm> <filesystem> <functional> <ma
 set_source_files_properties(kerf/base/version.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(kerf/toolchain/find_tool.cpp PROPERTIES
+                            SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_DEFINITIONS KERF_BUILD_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
 add_executable(kerf_cli ${cli_sources})
 set_target_properties(kerf_cli PROPERTIES OUTPUT_NAME kerf)

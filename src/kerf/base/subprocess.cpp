@@ -173,6 +173,16 @@ std::string shell_quoted(std::string_view word) {
            std::string_view("_-+=.,:/@%").find(letter) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  // These would break the line, or reach the terminal as they are.
+  const auto is_control = [](unsigned char letter) { return std::iscntrl(letter) != 0; };
+  if (std::ranges::any_of(word, is_control)) {
+    std::string escaped = "$'";
+    for (const char letter : word) {
+      if (letter == '\'' || letter == '\\') escaped += '\\';
+      escaped += is_control(letter) ? fmt::format("\\{:03o}", int{letter}) : std::string(1, letter);
+    }
+    return escaped + "'";
+  }
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
   return quoted + "'";

@@ -61,6 +61,8 @@ struct Command {
   std::vector<Option> options;
   std::function<Outcome(const Arguments&)> run;
   std::vector<Command> subcommands;
+  /// The words after `--` are a program's, and reach `run` unparsed under the name "--".
+  bool runs_program = false;
 };
 
 Command report_command();
@@ -69,5 +71,8 @@ Command map_command();
 Command diff_command();
 Command fixture_command();
 Command tile_command();
+Command capture_command();
+Command run_command();
+Command doctor_command();
 
 }  // namespace kerf::cli

@@ -10,8 +10,8 @@ namespace kerf::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {report_command(), bubbles_command(), map_command(),
-          diff_command(),   fixture_command(), tile_command()};
+  return {report_command(), bubbles_command(), map_command(), diff_command(),  fixture_command(),
+          tile_command(),   capture_command(), run_command(), doctor_command()};
 }
 
 // Read apart from the parser, so that a usage error comes in the format asked for.
@@ -89,6 +89,20 @@ Arguments arguments_of(const Chosen& chosen) {
   return arguments;
 }
 
+// How many of the words are kerf's own. The parser would split a program's "[a,b]" in two.
+int count_own_words(std::span<char*> words, const std::vector<Command>& commands) {
+  auto command = commands.end();
+  for (int i = 1; i < std::ssize(words); ++i) {
+    const std::string_view word = words[i];
+    if (command == commands.end()) {
+      command = std::ranges::find(commands, word, &Command::name);
+    } else if (command->runs_program && word == "--") {
+      return i;
+    }
+  }
+  return static_cast<int>(words.size());
+}
+
 int run(int argc, char** argv) {
   const OutputFormat format = find_format({argv, static_cast<size_t>(argc)});
   const std::vector<Command> commands = all_commands();
@@ -101,10 +115,13 @@ int run(int argc, char** argv) {
     return print_error(format, find_chosen(app, commands).name, error);
   };
   try {
-    app.parse(argc, argv);
+    const int own_words = count_own_words({argv, static_cast<size_t>(argc)}, commands);
+    app.parse(own_words, argv);
     const Chosen chosen = find_chosen(app, commands);
     if (chosen.command != nullptr) {
-      return print_outcome(format, chosen.name, chosen.command->run(arguments_of(chosen)));
+      Arguments arguments = arguments_of(chosen);
+      if (own_words < argc) arguments.set("--", {argv + own_words + 1, argv + argc});
+      return print_outcome(format, chosen.name, chosen.command->run(arguments));
     }
     if (format == OutputFormat::kJson) throw CLI::RequiredError("A command");
     std::cout << app.help();

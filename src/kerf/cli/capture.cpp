@@ -1,0 +1,27 @@
+#include "kerf/render/capture.h"
+
+#include "kerf/cli/capture_options.h"
+
+namespace kerf::cli {
+namespace {
+
+Outcome run(const Arguments& arguments) {
+  StatusLine status(arguments.has("--quiet"));
+  const workflow::CaptureOptions options = capture_options_from(arguments, status);
+  if (arguments.has("--dry-run")) return dry_run_outcome(options);
+  const CaptureRecord record = workflow::capture(options);
+  return outcome_of_capture(record, record.checks, render::capture_json(record),
+                            render::capture_page(record));
+}
+
+}  // namespace
+
+Command capture_command() {
+  return {.name = "capture",
+          .summary = "Profile a program with rocprofv3: kerf capture -- python bench.py",
+          .options = with_capture_options({}),
+          .run = run,
+          .runs_program = true};
+}
+
+}  // namespace kerf::cli

@@ -1,0 +1,48 @@
+#include "kerf/advise/language.h"
+#include "kerf/cli/capture_options.h"
+#include "kerf/render/capture.h"
+#include "kerf/render/report_json.h"
+#include "kerf/render/report_page.h"
+#include "kerf/workflow/report.h"
+
+namespace kerf::cli {
+namespace {
+
+Outcome run(const Arguments& arguments) {
+  StatusLine status(arguments.has("--quiet"));
+  const workflow::CaptureOptions options = capture_options_from(arguments, status);
+  const std::optional<std::string> language = arguments.text("--lang");
+  // A mistake in it should not show only after the capture.
+  if (language) advise::parse_language(*language);
+  if (arguments.has("--dry-run")) return dry_run_outcome(options);
+
+  const CaptureRecord record = workflow::capture(options);
+  status.show("Writing the report");
+  const Report report =
+      workflow::report(workflow::input_of(record, options), {.language = language});
+  const workflow::ReportFiles files = workflow::write_report(report, record.bundle);
+
+  Outcome outcome = outcome_of_capture(record, report.checks, render::report_json(report),
+                                       render::report_page(report, arguments.has("--full")));
+  render::add_capture_doubts(record, outcome.page);
+  outcome.page.paragraph("The capture and its report are in " + record.bundle.string());
+  outcome.data.set("report_md", files.markdown.string())
+      .set("report_json", files.json.string())
+      .set("headlines_json", files.headlines.string())
+      .set("capture", render::capture_json(record));
+  return outcome;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {.name = "run",
+          .summary = "Capture, then report: kerf run -- python bench.py",
+          .options = with_capture_options(
+              {{"--lang", "NAME", "Word advice for flydsl, triton, hip or any (from the sources)"},
+               {"--full", "", "Print all of the report, not only its first screen"}}),
+          .run = run,
+          .runs_program = true};
+}
+
+}  // namespace kerf::cli

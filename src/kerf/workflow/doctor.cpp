@@ -1,0 +1,124 @@
+#include "kerf/workflow/doctor.h"
+
+#include <fmt/format.h>
+#include <set>
+#include <utility>
+
+#include "kerf/base/error.h"
+#include "kerf/base/text.h"
+#include "kerf/target/counter_passes.h"
+#include "kerf/toolchain/amd_driver.h"
+#include "kerf/toolchain/rocprofv3.h"
+
+namespace kerf::workflow {
+namespace {
+
+Requirement met(std::string id, std::string finding) {
+  return {std::move(id), true, std::move(finding)};
+}
+
+Requirement blocker(std::string id, std::string finding, std::string remedy) {
+  return {std::move(id), false, std::move(finding), std::move(remedy)};
+}
+
+Requirement shortfall(std::string id, std::string finding, std::string remedy) {
+  return {std::move(id), false, std::move(finding), std::move(remedy), false};
+}
+
+Requirement find_profiler(const std::optional<std::string>& named, Readiness& readiness) {
+  try {
+    readiness.profiler = toolchain::with_versions(toolchain::find_rocprofv3(named));
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::kInterrupted) throw;
+    return blocker("rocprofv3", error.what(), error.help());
+  }
+  const Profiler& found = *readiness.profiler;
+  return met("rocprofv3", found.path.string() +
+                              (found.version.empty() ? "" : ", version " + found.version) +
+                              (found.rocm_version.empty() ? "" : ", ROCm " + found.rocm_version));
+}
+
+Requirement check_thread_trace(const Profiler& profiler) {
+  if (toolchain::has_thread_trace(profiler)) return met("thread_trace", "rocprofv3 has --att");
+  return blocker("thread_trace", "this rocprofv3 has no --att", toolchain::kHowToGetThreadTrace);
+}
+
+Requirement check_decoder(const Profiler& profiler) {
+  if (profiler.decoder) return met("trace_decoder", profiler.decoder->string());
+  return blocker("trace_decoder", "librocprof-trace-decoder.so was not found",
+                 toolchain::kHowToGetDecoder);
+}
+
+Requirement check_gpus(const std::vector<InstalledGpu>& gpus, int64_t index) {
+  if (gpus.empty()) return blocker("gpu", "the driver lists no AMD GPU", toolchain::kHowToGetGpu);
+  std::vector<std::string> names;
+  names.reserve(gpus.size());
+  for (const InstalledGpu& gpu : gpus) {
+    names.push_back(fmt::format("{}: {}{}", names.size(), gpu.arch,
+                                gpu.cus ? " with " + count_of(*gpu.cus, "CU") : ""));
+  }
+  if (index < std::ssize(gpus)) return met("gpu", join(names, ", "));
+  return blocker("gpu", fmt::format("there is no GPU {}, only {}", index, join(names, ", ")),
+                 "Give --gpu one of the listed numbers.");
+}
+
+Requirement check_access() {
+  if (toolchain::can_open_driver()) return met("gpu_access", "/dev/kfd is open to you");
+  return blocker("gpu_access", "you cannot open /dev/kfd",
+                 "Join the render and video groups, and log in again. A container needs --device "
+                 "/dev/kfd --device /dev/dri.");
+}
+
+Requirement check_counters(const Profiler& profiler, const InstalledGpu& gpu) {
+  const target::Arch* arch = target::find_arch(gpu.arch);
+  if (arch == nullptr) {
+    return shortfall("counters", "kerf knows no counters for " + gpu.arch,
+                     "Capture with --no-counters.");
+  }
+  const std::set<std::string> listed = toolchain::list_counters(profiler, arch->name);
+  const std::vector<target::CounterPass> passes = target::counter_passes(*arch);
+  std::vector<std::string> unlisted;
+  for (const target::CounterPass& pass : passes) {
+    for (const std::string& counter : pass) {
+      if (!listed.contains(counter)) unlisted.push_back(counter);
+    }
+  }
+  if (unlisted.empty()) return met("counters", fmt::format("all listed; {} passes", passes.size()));
+  return shortfall("counters",
+                   "rocprofv3 does not list " + (listed.empty() ? "any" : join(unlisted, ", ")),
+                   "A later ROCm may have them. Until then, what depends on them is unknown.");
+}
+
+Requirement check_clocks(const InstalledGpu& gpu) {
+  const GpuClocks clocks = toolchain::read_clocks(gpu);
+  if (!clocks.shader_mhz) {
+    return shortfall("clocks", "cannot read " + (gpu.device / "pp_dpm_sclk").string(),
+                     "Captures record no clocks until /sys/class/drm can be read.");
+  }
+  const std::string& level = clocks.performance_level;
+  return met("clocks", fmt::format("{} MHz now{}", *clocks.shader_mhz,
+                                   level.empty() ? "" : ", at performance level " + level));
+}
+
+}  // namespace
+
+Readiness doctor(const std::optional<std::string>& rocprofv3, int64_t gpu_index) {
+  Readiness result{.gpus = toolchain::installed_gpus(),
+                   .gpu_index = gpu_index,
+                   .driver_version = toolchain::driver_version()};
+  std::vector<Requirement>& found = result.requirements;
+  found.push_back(find_profiler(rocprofv3, result));
+  if (result.profiler) {
+    found.push_back(check_thread_trace(*result.profiler));
+    found.push_back(check_decoder(*result.profiler));
+  }
+  found.push_back(check_gpus(result.gpus, gpu_index));
+  if (!found.back().met) return result;
+  const InstalledGpu& gpu = result.gpus.at(gpu_index);
+  found.push_back(check_access());
+  if (result.profiler) found.push_back(check_counters(*result.profiler, gpu));
+  found.push_back(check_clocks(gpu));
+  return result;
+}
+
+}  // namespace kerf::workflow
