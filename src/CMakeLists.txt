@@ -27,6 +27,10 @@ set_source_files_properties(kerf/toolchain/find_tool.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS KERF_BUILD_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
+# Every event of a trace passes through these.
+set_source_files_properties(kerf/read/wave_files.cpp kerf/analyze/simd_replay.cpp
+                            kerf/analyze/exposure.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
 add_executable(kerf_cli ${cli_sources})
 set_target_properties(kerf_cli PROPERTIES OUTPUT_NAME kerf)
 target_link_libraries(kerf_cli PRIVATE kerf CLI11::CLI11)

@@ -28,7 +28,7 @@ class Replayer {
     }
   }
 
-  // Inlining its steps takes a third off the time for each event.
+  // Its steps run for every event, and are too many for the compiler to inline unasked.
   [[gnu::flatten]] void add_wave(const Wave& wave, const std::string& file) {
     start_wave(wave);
     uint32_t row = 0;

@@ -1,7 +1,7 @@
 #include "kerf/analyze/timeline.h"
 
 #include <algorithm>
-#include <tuple>
+#include <ranges>
 #include <utility>
 
 #include "kerf/analyze/listing_replay.h"
@@ -11,14 +11,17 @@
 namespace kerf::analyze {
 namespace {
 
-using CostKey = std::tuple<uint32_t, Cause, uint32_t>;
+using CostsByRow = std::vector<std::vector<Cost>>;
 
-void add_costs(const SimdReplay& simd, bool critical, std::map<CostKey, Cost>& costs) {
+auto key_of(const Cost& cost) { return std::pair(cost.cause, cost.producer); }
+
+void add_costs(const SimdReplay& simd, bool critical, CostsByRow& costs) {
   for (const Cost& part : simd.costs) {
-    Cost& sum = costs
-                    .try_emplace({part.row, part.cause, part.producer},
-                                 Cost{part.row, part.producer, part.cause})
-                    .first->second;
+    std::vector<Cost>& of_row = costs[part.row];
+    auto at = std::ranges::lower_bound(of_row, key_of(part), {}, key_of);
+    if (at == of_row.end() || key_of(*at) != key_of(part))
+      at = of_row.insert(at, {part.row, part.producer, part.cause});
+    Cost& sum = *at;
     sum.cycles += part.cycles;
     sum.exposed += part.exposed;
     if (critical) {
@@ -55,7 +58,7 @@ Timeline replay_waves(const WaveSource& source, const Code& code, target::Genera
     timeline.longest_simd_cycles =
         std::max(timeline.longest_simd_cycles, simd.time.resident_cycles);
   }
-  std::map<CostKey, Cost> costs;
+  CostsByRow costs(code.rows.size());
   std::vector<BarrierVisit> visits;
   for (size_t i = 0; i < simds.size(); ++i) {
     // A SIMD that is done in under half the time would have to slow down a lot to matter.
@@ -69,7 +72,7 @@ Timeline replay_waves(const WaveSource& source, const Code& code, target::Genera
       visits.clear();
     }
   }
-  for (const auto& [key, cost] : costs) {
+  for (const Cost& cost : costs | std::views::join) {
     timeline.costs.push_back(cost);
     timeline.lifetime_cycles += cost.cycles;
   }

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 #include <algorithm>
 #include <cerrno>
@@ -102,10 +104,12 @@ void write_file(const Path& path, std::string_view content) {
 std::vector<FolderEntry> list_folder(const Path& folder) {
   std::vector<FolderEntry> entries;
   std::error_code failure;
-  for (fs::directory_iterator it(folder, failure), end; !failure && it != end;
+  // LLVM's iterator, because the standard one splits every path into its parts.
+  for (llvm::sys::fs::directory_iterator it(folder.native(), failure), end; !failure && it != end;
        it.increment(failure)) {
-    std::error_code broken_link;
-    entries.push_back({it->path().filename().string(), it->is_directory(broken_link)});
+    const bool is_plain_file = it->type() == llvm::sys::fs::file_type::regular_file;
+    entries.push_back(
+        {llvm::sys::path::filename(it->path()).str(), !is_plain_file && is_folder(it->path())});
   }
   if (failure) throw unreadable(folder, failure.message());
   std::ranges::sort(entries, {}, &FolderEntry::name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 #include <cmath>
+#include <variant>
 
 #include "kerf/base/text.h"
 
@@ -18,21 +19,32 @@ struct JsonInput::Document {
   dom::document tree;
 };
 
+// Few values are ever cited, so a pointer is spelled out only on demand.
 struct JsonInput::Node {
-  std::shared_ptr<const Document> document;
+  std::shared_ptr<const Document> document;  ///< The root's alone.
+  std::shared_ptr<const Node> parent;
   std::optional<dom::element> element;
-  std::string pointer;
+  std::variant<size_t, std::string> step;
 
-  JsonInput child(std::optional<dom::element> value, std::string_view key) const {
-    std::string path = pointer + '/';
-    for (const char letter : key) {
+  const std::string& file() const { return parent ? parent->file() : document->file; }
+
+  std::string pointer() const {
+    if (!parent) return "";
+    std::string path = parent->pointer() + '/';
+    if (const auto* index = std::get_if<size_t>(&step)) return path + std::to_string(*index);
+    for (const char letter : std::get<std::string>(step)) {
       if (letter == '~' || letter == '/') {
         path += letter == '~' ? "~0" : "~1";
       } else {
         path += letter;
       }
     }
-    return JsonInput(std::make_shared<Node>(Node{document, value, std::move(path)}));
+    return path;
+  }
+
+  static JsonInput child(const JsonInput& of, std::optional<dom::element> value,
+                         std::variant<size_t, std::string> step) {
+    return JsonInput(std::make_shared<Node>(nullptr, of.node_, value, std::move(step)));
   }
 };
 
@@ -68,15 +80,15 @@ JsonInput JsonInput::parse(std::string_view text, std::string file) {
     code = parser.parse_into_document(document->tree, text.data(), text.size()).get(root);
   }
   if (code != simdjson::SUCCESS) throw json_syntax_error(document->file, text, code);
-  return JsonInput(std::make_shared<Node>(Node{std::move(document), root, ""}));
+  return JsonInput(std::make_shared<Node>(Node{std::move(document), nullptr, root}));
 }
 
 JsonInput JsonInput::operator[](std::string_view key) const {
-  if (is_null()) return node_->child(std::nullopt, key);
+  if (is_null()) return Node::child(*this, std::nullopt, std::string(key));
   if (!is_map()) throw malformed("expected an object");
   dom::element value;
   const bool found = node_->element->at_key(key).get(value) == simdjson::SUCCESS;
-  return node_->child(found ? std::optional(value) : std::nullopt, key);
+  return Node::child(*this, found ? std::optional(value) : std::nullopt, std::string(key));
 }
 
 std::vector<JsonInput> JsonInput::items() const {
@@ -84,8 +96,9 @@ std::vector<JsonInput> JsonInput::items() const {
   if (is_null()) return result;
   if (!is_list()) throw malformed("expected a list");
   const dom::array list = node_->element->get_array().value_unsafe();
+  result.reserve(list.size());
   for (const dom::element item : list) {
-    result.push_back(node_->child(item, std::to_string(result.size())));
+    result.push_back(Node::child(*this, item, result.size()));
   }
   return result;
 }
@@ -96,7 +109,7 @@ std::vector<std::pair<std::string, JsonInput>> JsonInput::members() const {
   if (!is_map()) throw malformed("expected an object");
   const dom::object map = node_->element->get_object().value_unsafe();
   for (const dom::key_value_pair member : map) {
-    result.emplace_back(member.key, node_->child(member.value, member.key));
+    result.emplace_back(member.key, Node::child(*this, member.value, std::string(member.key)));
   }
   return result;
 }
@@ -143,12 +156,12 @@ std::optional<double> JsonInput::optional_number() const {
   return is_null() ? std::nullopt : std::optional(number());
 }
 
-Citation JsonInput::cite() const { return {node_->document->file, node_->pointer}; }
+Citation JsonInput::cite() const { return {node_->file(), node_->pointer()}; }
 
 Error JsonInput::malformed(std::string_view cause) const {
-  const std::string_view place = node_->pointer.empty() ? "the top level" : node_->pointer.c_str();
+  const std::string place = node_->parent ? node_->pointer() : "the top level";
   return {ErrorCode::kMalformedInput,
-          fmt::format("{}: at {}: {}{}", node_->document->file, place, cause,
+          fmt::format("{}: at {}: {}{}", node_->file(), place, cause,
                       node_->element ? "" : ", but it is missing"),
           kCopyAgain};
 }

@@ -44,13 +44,15 @@ Engine parse_engine(const Path& file, std::string_view key, ondemand::value list
 // Other kernels can overlap the traced one. An end belongs to whatever started in its slot.
 std::vector<ResidencyEvent> events_of(const Engine& engine, const std::set<int64_t>& others) {
   std::vector<ResidencyEvent> kept;
+  kept.reserve(engine.events.size());
   std::set<std::array<int16_t, 3>> slots_of_others;
   for (size_t i = 0; i < engine.events.size(); ++i) {
     const ResidencyEvent& event = engine.events[i];
     const bool is_other = others.contains(engine.kernels[i]);
     const std::array slot = {event.cu, event.simd, event.slot};
     if (is_other && event.starts) slots_of_others.insert(slot);
-    const bool ends_other = !event.starts && slots_of_others.erase(slot) > 0;
+    const bool ends_other =
+        !event.starts && !slots_of_others.empty() && slots_of_others.erase(slot) > 0;
     if (!is_other && !ends_other) kept.push_back(event);
   }
   const auto order = [](const ResidencyEvent& event) {

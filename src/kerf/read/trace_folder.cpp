@@ -1,6 +1,7 @@
 #include "kerf/read/trace_folder.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "kerf/base/json_input.h"
@@ -86,8 +87,14 @@ Trace read_trace_folder(const Path& folder, std::vector<std::string> wave_files,
   read_if_present("filenames.json", "wave index", [&](const Path& file) {
     const JsonInput index = JsonInput::read(file);
     trace.gfx_major = index["gfxip"].optional_integer();
+    std::vector<std::string> listed;
+    add_listed_waves(index["wave_filenames"], listed);
     // A listed file that is gone is then reported when it is opened.
-    add_listed_waves(index["wave_filenames"], wave_files);
+    std::erase_if(listed, [&](const std::string& name) {
+      return std::ranges::binary_search(wave_files, name);
+    });
+    const std::set<std::string> gone(listed.begin(), listed.end());
+    wave_files.insert(wave_files.end(), gone.begin(), gone.end());
   });
   read_if_present("occupancy.json", "occupancy", [&](const Path& file) {
     trace.residency = Unknown{"occupancy.json could not be read"};
@@ -103,8 +110,6 @@ Trace read_trace_folder(const Path& folder, std::vector<std::string> wave_files,
   });
 
   if (has_waves) {
-    std::ranges::sort(wave_files);
-    wave_files.erase(std::unique(wave_files.begin(), wave_files.end()), wave_files.end());
     trace.waves = open_wave_files(folder, wave_files, code);
     log.used.push_back({folder.string(), "waves"});
   }

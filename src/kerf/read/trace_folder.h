@@ -11,7 +11,7 @@
 namespace kerf::read {
 
 /// Reads all of a `ui_output_*` folder but its code, and opens its waves. `wave_files` are the
-/// names of those in the folder.
+/// sorted names of those in the folder.
 Trace read_trace_folder(const Path& folder, std::vector<std::string> wave_files, const Code& code,
                         InputLog& log);
 

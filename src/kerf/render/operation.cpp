@@ -57,7 +57,8 @@ Json operation_json(const Operation& operation) {
   return Json::object(
       {{"kernels", Json::list(operation.kernels, kernel_json)},
        {"gaps", Json::of(operation.gaps, gaps_json)},
-       {"measured", operation.explained ? explained_json(*operation.explained) : Json()}});
+       {"measured", operation.explained ? explained_json(*operation.explained)
+                                        : Json(Fact<bool>(Unknown{"it takes --measured-us"}))}});
 }
 
 void add_operation(Page& page, const Operation& operation, size_t limit) {
