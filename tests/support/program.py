@@ -9,7 +9,7 @@ from pathlib import Path
 import jsonschema
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("KERF_BUILD_DIR", ROOT / "build"))
+BUILD = Path(os.environ.get("KERF_BUILD_DIR", ROOT / "build")).resolve()
 
 
 @cache

@@ -73,7 +73,7 @@ std::optional<std::string> doubt(const Occupancy& occupancy, Limiter limiter) {
   const bool above = static_cast<double>(occupancy.measured->peak_waves_per_cu) >
                      *occupancy.ceiling * kSimdsPerDomain;
   const bool below =
-      peak < std::floor(model) && !(limiter == Limiter::kGrid && occupancy.measured->single_round);
+      peak < std::floor(model) && (limiter != Limiter::kGrid || !occupancy.measured->single_round);
   if (!above && !below) return std::nullopt;
   return fmt::format("the trace shows {} waves per SIMD where the model gives {:g}{}", peak, model,
                      above ? ""

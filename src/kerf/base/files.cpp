@@ -120,7 +120,7 @@ Path normal_path(const Path& path) {
   std::error_code failure;
   Path result = fs::absolute(path, failure);
   // After a link, `..` is the parent of the link's target.
-  if (std::find(result.begin(), result.end(), "..") != result.end()) {
+  if (std::ranges::find(result, Path("..")) != result.end()) {
     result = fs::weakly_canonical(result, failure);
   }
   if (failure) throw unreadable(path, failure.message());
@@ -139,8 +139,7 @@ bool is_folder(const Path& path) {
 }
 
 bool is_inside(const Path& path, const Path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 }  // namespace kerf

@@ -68,36 +68,30 @@ uint32_t find_header(const FlowGraph& predecessors, const std::vector<uint32_t>&
   return members.front();
 }
 
+// gfx12 traces leave out hints such as s_delay_alu, so those do not break a path.
+std::optional<uint32_t> live_from(std::span<const Placed> listing, uint32_t at) {
+  while (at < listing.size() && !listing[at].live && listing[at].instruction->op == Op::kNop) ++at;
+  return at < listing.size() && listing[at].live ? std::optional(at) : std::nullopt;
+}
+
 }  // namespace
 
 FlowGraph build_flow_graph(std::span<const Placed> listing) {
   std::map<std::pair<int64_t, int64_t>, uint32_t> by_address;
   for (uint32_t i = 0; i < listing.size(); ++i) {
-    if (listing[i].live)
-      by_address.emplace(std::pair(listing[i].code_object, listing[i].address), i);
+    by_address.emplace(std::pair(listing[i].code_object, listing[i].address), i);
   }
   FlowGraph graph(listing.size());
   for (uint32_t i = 0; i < listing.size(); ++i) {
     const Placed& here = listing[i];
     if (!here.live) continue;
-    if (here.instruction->falls_through()) {
-      // gfx12 traces leave out hints such as s_delay_alu, so those do not break the path.
-      uint32_t next = i + 1;
-      while (next < listing.size() && !listing[next].live &&
-             listing[next].instruction->op == Op::kNop) {
-        ++next;
-      }
-      if (next < listing.size() && listing[next].live) graph[i].push_back(next);
-    }
+    const auto add_edge = [&](uint32_t to) {
+      if (const std::optional<uint32_t> next = live_from(listing, to)) graph[i].push_back(*next);
+    };
+    if (here.instruction->falls_through()) add_edge(i + 1);
     if (const auto offset = here.instruction->branch_offset) {
-      const auto target = by_address.lower_bound({here.code_object, here.address + *offset});
-      if (target == by_address.end()) continue;
-      uint32_t first = target->second;
-      while (first > 0 && listing[first].address > here.address + *offset &&
-             listing[first - 1].instruction->op == Op::kNop) {
-        --first;
-      }
-      if (listing[first].address == here.address + *offset) graph[i].push_back(target->second);
+      const auto target = by_address.find({here.code_object, here.address + *offset});
+      if (target != by_address.end()) add_edge(target->second);
     }
   }
   return graph;

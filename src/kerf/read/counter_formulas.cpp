@@ -36,14 +36,15 @@ class Means {
     return old_name ? old_name : (*this)["TCC_EA0_" + kind + "_sum"];
   }
 
-  /// The sum of `weight(name)` times each counter that starts with `prefix`.
-  Fact<double> weighted(const std::string& prefix, double (*weight)(std::string_view)) const {
+  /// The sum of `weight` times each counter that starts with `prefix`.
+  Fact<double> weighted(const std::string& prefix, double weight) const {
     Fact<double> total = Unknown{prefix + "* were not collected"};
     for (const auto& [name, sum] : sums_) {
       if (!name.starts_with(prefix)) continue;
-      const Fact<double> part =
-          derive([&](double count) { return count * weight(name); }, (*this)[name]);
-      total = total ? derive(std::plus(), total, part) : part;
+      const double part = weight * stats::share(sum.total, sum.count);
+      Citations cites = total.cites();
+      add_cites(cites, {sum.cite});
+      total = measured(total.value_or(0) + part, std::move(cites));
     }
     return total;
   }
@@ -146,12 +147,10 @@ void add_unit_shares(const Means& means, const Gpu& gpu, Counters& counters) {
 }
 
 Fact<double> vector_flops(const Means& means) {
-  Fact<double> total =
-      means.weighted("SQ_INSTS_VALU_FMA_F", [](std::string_view) { return 128.0; });
+  Fact<double> total = means.weighted("SQ_INSTS_VALU_FMA_F", 128);
   for (const char* prefix :
        {"SQ_INSTS_VALU_ADD_F", "SQ_INSTS_VALU_MUL_F", "SQ_INSTS_VALU_TRANS_F"}) {
-    total =
-        derive(std::plus(), total, means.weighted(prefix, [](std::string_view) { return 64.0; }));
+    total = derive(std::plus(), total, means.weighted(prefix, 64));
   }
   return total;
 }
@@ -219,8 +218,7 @@ Counters interpret_counters(const std::vector<std::vector<const Launch*>>& passe
   counters.l2_hit_share = either(
       hit_share(means, "TCC"), either(hit_share(means, "GL2C"), scaled(means["L2CacheHit"], 0.01)));
   add_unit_shares(means, gpu, counters);
-  counters.matrix_flops =
-      means.weighted("SQ_INSTS_VALU_MFMA_MOPS_", [](std::string_view) { return 512.0; });
+  counters.matrix_flops = means.weighted("SQ_INSTS_VALU_MFMA_MOPS_", 512);
   counters.vector_flops = vector_flops(means);
   counters.raw = means.all();
   return counters;

@@ -15,7 +15,8 @@ double positive_time(const JsonInput& value) {
 
 Citations cites_of(const JsonInput& report, const JsonInput& value) {
   Citations cites;
-  for (const JsonInput& cite : report["facts"][value.cite().pointer]["cites"].items()) {
+  const std::string pointer = value.cite().pointer.substr(report.cite().pointer.size());
+  for (const JsonInput& cite : report["facts"][pointer]["cites"].items()) {
     cites.push_back({cite["file"].text(), cite["pointer"].text_or(""),
                      cite["row"].optional_integer().value_or(0), cite["table"].text_or("")});
   }

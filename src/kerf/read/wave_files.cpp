@@ -90,11 +90,11 @@ class WaveFiles final : public WaveSource {
 
   void parse_wave(const Path& file, ondemand::object& top, Wave& wave) const {
     ondemand::object members;
-    if (const auto error = top["wave"].get(members); error == simdjson::NO_SUCH_FIELD) {
+    const simdjson::error_code error = top["wave"].get(members);
+    if (error == simdjson::NO_SUCH_FIELD) {
       throw JsonStream::malformed(file, "there is no \"wave\" object, so this is no wave file");
-    } else if (error != simdjson::SUCCESS) {
-      throw simdjson::simdjson_error(error);
     }
+    if (error != simdjson::SUCCESS) throw simdjson::simdjson_error(error);
     wave.begin = wave.end = wave.cu = -1;
     wave.events.clear();
     bool has_events = false;

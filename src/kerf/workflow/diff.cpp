@@ -19,7 +19,7 @@ namespace {
 // A report beside its capture may be stale, so the capture comes first.
 std::optional<Path> saved_report_of(const Input& input) {
   if (input.paths.size() != 1 || input.paths.front().empty()) return std::nullopt;
-  const Path path = normal_path(input.paths.front());
+  Path path = normal_path(input.paths.front());
   if (read::is_saved_report(path) || (path.filename() == "report.json" && is_file(path)))
     return path;
   if (!is_file(path / "report.json")) return std::nullopt;
