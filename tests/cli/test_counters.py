@@ -88,6 +88,10 @@ def test_passes_are_joined(counted):
     assert "was not collected" in report["facts"]["/counters/read_bytes"]["unknown"]
 
 
+def test_counter_names_in_any_case(counted):
+    assert counted({name.lower(): n for name, n in WRITES.items()})["counters"]["write_bytes"] == 2560
+
+
 def test_launches_that_differ_are_flagged(kerf, tmp_path):
     def wide(*requests):
         shape = {"Kernel_Name": "k", "Grid_Size": 1 << 20, "Workgroup_Size": 256}

@@ -30,6 +30,12 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 std::string to_lower(std::string_view text) { return llvm::StringRef(text).lower(); }
 
+std::string to_upper(std::string_view text) { return llvm::StringRef(text).upper(); }
+
+bool equal_in_any_case(std::string_view a, std::string_view b) {
+  return llvm::StringRef(a).equals_insensitive(b);
+}
+
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }

@@ -13,6 +13,8 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string to_lower(std::string_view text);
+std::string to_upper(std::string_view text);
+bool equal_in_any_case(std::string_view a, std::string_view b);
 bool contains(std::string_view text, std::string_view part);
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);

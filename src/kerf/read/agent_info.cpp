@@ -22,6 +22,7 @@ std::vector<Agent> read_agent_info(const Path& file) {
   std::vector<Agent> agents;
   while (csv.next()) {
     if (to_lower(csv.text(type)) != "gpu") continue;
+    if (csv.text(name).empty()) throw csv.malformed("the GPU's Name is empty");
     agents.push_back({.node = csv.optional_integer(csv.find({"Logical_Node_Id", "Node_Id"})),
                       .arch = std::string(csv.text(name)),
                       .product = std::string(csv.text(csv.find({"Product_Name"}))),

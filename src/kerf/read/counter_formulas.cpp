@@ -173,7 +173,7 @@ double spread_of(const std::vector<std::vector<const Launch*>>& passes, const st
 
 }  // namespace
 
-bool is_used_counter(std::string_view name) {
+std::optional<std::string> used_counter(std::string_view as_written) {
   constexpr auto kNames = std::to_array<std::string_view>({"GRBM_GUI_ACTIVE",
                                                            "SQ_WAVES",
                                                            "SQ_INSTS_VALU",
@@ -196,13 +196,18 @@ bool is_used_counter(std::string_view name) {
                                                            "MemUnitBusy",
                                                            "OccupancyPercent",
                                                            "Wavefronts"});
-  if (std::ranges::find(kNames, name) != kNames.end()) return true;
-  if (starts_with_any(name, {"TCC_EA_", "TCC_EA0_"})) {
-    return contains(name, "REQ") && (name.ends_with("REQ_sum") || name.ends_with("B_sum"));
+  for (const std::string_view known : kNames) {
+    if (equal_in_any_case(known, as_written)) return std::string(known);
   }
-  return starts_with_any(name,
-                         {"SQ_INSTS_VALU_MFMA_MOPS_", "SQ_INSTS_VALU_FMA_F", "SQ_INSTS_VALU_ADD_F",
-                          "SQ_INSTS_VALU_MUL_F", "SQ_INSTS_VALU_TRANS_F"});
+  const std::string name = to_upper(as_written);
+  if (starts_with_any(name, {"TCC_EA_", "TCC_EA0_"}) && contains(name, "REQ") &&
+      (name.ends_with("REQ_SUM") || name.ends_with("B_SUM"))) {
+    return name.substr(0, name.size() - 3) + "sum";
+  }
+  const bool counts_flops = starts_with_any(
+      name, {"SQ_INSTS_VALU_MFMA_MOPS_", "SQ_INSTS_VALU_FMA_F", "SQ_INSTS_VALU_ADD_F",
+             "SQ_INSTS_VALU_MUL_F", "SQ_INSTS_VALU_TRANS_F"});
+  return counts_flops ? std::optional(name) : std::nullopt;
 }
 
 Counters interpret_counters(const std::vector<std::vector<const Launch*>>& passes, const Gpu& gpu) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,8 +11,9 @@
 
 namespace kerf::read {
 
-/// Whether a formula uses this counter. Files hold thousands of others, which are not kept.
-bool is_used_counter(std::string_view name);
+/// The profiler's spelling of a counter that a formula uses. Files hold thousands of others, which
+/// are not kept.
+std::optional<std::string> used_counter(std::string_view as_written);
 
 /// Applies the GPU's formulas to the mean of each counter over the launches that have it.
 /// `passes` holds the launches of one kernel, file by file.

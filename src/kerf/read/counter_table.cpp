@@ -21,7 +21,7 @@ void add_value(const CsvReader& csv, size_t column, std::string_view name, RawCo
 void read_wide(CsvReader& csv, const LaunchColumns& columns, LaunchTableBuilder& table) {
   std::map<std::string, size_t> used;
   for (size_t column = 0; column < csv.header().size(); ++column) {
-    if (is_used_counter(csv.header()[column])) used.emplace(csv.header()[column], column);
+    if (const auto name = used_counter(csv.header()[column])) used.emplace(*name, column);
   }
   while (csv.next()) {
     Launch& launch = table.add(columns.identity(csv), columns.launch(csv));
@@ -72,7 +72,7 @@ void read_long(CsvReader& csv, const LaunchColumns& columns, LaunchTableBuilder&
                                                .append(" ")
                                                .append(csv.text(correlation))];
     pass.duration_ns = launch.duration_ns;
-    if (is_used_counter(csv.text(name))) add_value(csv, value, csv.text(name), pass.counters);
+    if (const auto used = used_counter(csv.text(name))) add_value(csv, value, *used, pass.counters);
   }
   for (auto& [key, gathered] : launches)
     table.add(std::move(gathered.identity), over_passes(gathered));

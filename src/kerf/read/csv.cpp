@@ -14,10 +14,7 @@ namespace {
 constexpr int kMaxRowsAboveHeader = 50;
 constexpr const char* kUseOriginal = "Use the file as the profiler wrote it.";
 
-bool same_name(std::string_view a, std::string_view b) {
-  a = trim(a);
-  return a.size() == b.size() && to_lower(a) == to_lower(b);
-}
+bool same_name(std::string_view a, std::string_view b) { return equal_in_any_case(trim(a), b); }
 
 // "1,234,567": every group after the first has three digits.
 bool is_grouped(std::string_view text, char separator) {
@@ -106,6 +103,9 @@ bool CsvReader::read_record() {
     const size_t start = at_;
     while (at_ < text_.size() && !ends_field(text_[at_])) ++at_;
     field.append(text_, start, at_ - start);
+    // Spreadsheets and web pages leave no-break spaces where there were plain ones.
+    for (size_t at = 0; (at = field.find("\xC2\xA0", at)) != std::string::npos;)
+      field.replace(at, 2, " ");
     more = at_ < text_.size() && text_[at_] == delimiter_;
     at_ += text_.compare(at_, 2, "\r\n") == 0 ? 2 : 1;
     at_ = std::min(at_, text_.size());
@@ -140,6 +140,7 @@ std::string_view CsvReader::text(Column column) const {
 // A spreadsheet may group thousands, and where it saves with semicolons it writes decimal commas.
 std::string CsvReader::plain_digits(size_t column) const {
   std::string digits(text(column));
+  if (is_grouped(digits.substr(0, digits.find_first_of(",.")), ' ')) std::erase(digits, ' ');
   const size_t comma = digits.rfind(',');
   const size_t point = digits.rfind('.');
   if (comma == std::string::npos) {

@@ -41,7 +41,7 @@ Capture read_counters_json(const Path& file) {
       .calls = document["dispatches"].integer(1, limits::kCount),
       .mean = {.duration_ns = nanoseconds(document["time_s_per_call"], 1e9), .cite = raw.cite()}};
   for (const auto& [name, sum] : raw.members()) {
-    if (!is_used_counter(name) || sum.is_null()) continue;
+    if (used_counter(name) != name || sum.is_null()) continue;
     if (sum.number() < 0) throw sum.malformed("a count is negative");
     total.mean.counters[name] = sum.number() / static_cast<double>(total.calls);
   }

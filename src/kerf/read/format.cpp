@@ -100,6 +100,12 @@ void refuse_unknown_format(const Path& file) {
   } else if (contains(head, "\"num_insts\"")) {
     cause = "it is one wave of a trace";
     help = "Give the folder that it is in.";
+  } else if (to_lower(file.extension().string()) == ".csv") {
+    cause =
+        "its header lacks the columns of any profiler file: Kernel_Name with Grid_Size_X, "
+        "Grid_Size or Counter_Name; "
+        "Instruction with Hitcount; Agent_Type with Name; or gpu_arch with cu_per_gpu";
+    help = "Keep the column names as the profiler wrote them.";
   }
   throw Error(ErrorCode::kMalformedInput, fmt::format("{}: {}", file.string(), cause), help);
 }

@@ -53,7 +53,7 @@ std::map<LaunchKey, RawCounters> read_counters(const Database& database) {
     database.for_each_row(view, [&](const Row& row) {
       const std::string name = row.text({"counter_name", "pmc_name"});
       const std::optional<double> value = row.number({"value", "pmc_value"});
-      if (value && *value >= 0 && std::isfinite(*value) && is_used_counter(name))
+      if (value && *value >= 0 && std::isfinite(*value) && used_counter(name) == name)
         counters[key_of(row)][name] += *value;
     });
     break;
