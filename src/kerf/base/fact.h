@@ -14,8 +14,11 @@ namespace kerf {
 struct Citation {
   std::string file;
   std::string pointer;  ///< A JSON pointer, in a JSON file.
-  int64_t row = 0;      ///< The line on which a CSV record starts, counted from 1.
-  std::string table;    ///< In a database, the table or view that `row` counts in.
+  int64_t row = 0;    ///< The line of a text file, or on which a CSV record starts, counted from 1.
+  std::string table;  ///< In a database, the table or view that `row` counts in.
+  /// In a binary: the code object inside it, if it holds several, and an address in that.
+  std::string member;
+  std::optional<int64_t> address;
 
   bool operator==(const Citation&) const = default;
 };

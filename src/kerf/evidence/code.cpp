@@ -6,12 +6,15 @@ namespace kerf {
 
 Citation Code::cite(size_t row) const {
   const int64_t position = rows.at(row).position;
-  if (is_csv) return {.file = file, .row = position};
+  if (form == Form::kBinary) return {.file = file, .member = member, .address = rows[row].address};
+  if (form == Form::kLines) return {.file = file, .row = position};
   return {.file = file, .pointer = "/code/" + std::to_string(position)};
 }
 
 Citation Code::cite_all() const {
-  return is_csv ? Citation{.file = file, .row = 1} : Citation{.file = file, .pointer = "/code"};
+  if (form == Form::kBinary) return cite(0);
+  return form == Form::kLines ? Citation{.file = file, .row = 1}
+                              : Citation{.file = file, .pointer = "/code"};
 }
 
 std::vector<isa::Placed> Code::placed() const {

@@ -23,16 +23,20 @@ struct CodeRow {
   int64_t latency = 0;  ///< Includes `stall`.
   int64_t stall = 0;
   int64_t idle = 0;
-  int64_t position = 0;  ///< The row's index in a JSON file, or its line in a CSV.
+  int64_t position = 0;  ///< The row's index in a JSON file, or its line in a text file.
 
-  bool may_have_run = false;  ///< Sampling cannot show that an instruction did not run.
+  bool may_have_run =
+      false;  ///< Neither samples nor a binary can show that an instruction did not run.
 
   bool ran() const { return hits > 0 || may_have_run; }
 };
 
 struct Code {
   std::string file;
-  bool is_csv = false;
+  /// What citations count in.
+  enum class Form { kJson, kLines, kBinary };
+  Form form = Form::kJson;
+  std::string member;         ///< The code object, in a binary that holds several.
   bool is_sampled = false;    ///< Latency, stall and idle count PC samples, and there are no hits.
   std::string name;           ///< Of the first function, as people write it.
   std::string symbol;         ///< The same, as the linker writes it.

@@ -116,7 +116,7 @@ Code read_code_csv(const Path& file) {
   const CsvReader::Column code_object = csv.find({"CodeObj"});
   const CsvReader::Column source = csv.find({"Source"});
 
-  CodeBuilder builder({.file = file.string(), .is_csv = true});
+  CodeBuilder builder({.file = file.string(), .form = Code::Form::kLines});
   for (int64_t index = 0; csv.next(); ++index) {
     CodeRow row{.code_line = index,
                 .code_object = csv.optional_integer(code_object, limits::kClock).value_or(0),

@@ -1,5 +1,6 @@
 #include "kerf/render/json.h"
 
+#include <fmt/format.h>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -82,6 +83,8 @@ std::string Json::text() const {
 Json cite_json(const Citation& cite) {
   Json result = Json::object({{"file", cite.file}});
   if (!cite.table.empty()) result.set("table", cite.table);
+  if (!cite.member.empty()) result.set("member", cite.member);
+  if (cite.address) return result.set("address", fmt::format("{:#x}", *cite.address));
   if (cite.row > 0) return result.set("row", cite.row);
   return result.set("pointer", cite.pointer);
 }

@@ -39,6 +39,9 @@ std::string place_text(const Place& place) {
 }
 
 std::string cite_text(const Citation& cite) {
+  if (cite.address)
+    return fmt::format("{}{} at {:#x}", cite.file, cite.member.empty() ? "" : ", " + cite.member,
+                       *cite.address);
   if (!cite.table.empty()) return fmt::format("{}, row {} of {}", cite.file, cite.row, cite.table);
   return cite.row > 0 ? fmt::format("{}:{}", cite.file, cite.row) : cite.file + '#' + cite.pointer;
 }

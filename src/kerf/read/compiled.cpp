@@ -1,0 +1,45 @@
+#include "kerf/read/compiled.h"
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include "kerf/base/error.h"
+
+namespace kerf::read {
+namespace {
+
+struct Reader {
+  /// `head` is the start of the file, and is empty for a folder.
+  bool (*accepts)(const Path& path, std::string_view head);
+  Compiled (*read)(const Path& path, const std::optional<std::string>& arch);
+};
+
+const Reader* reader_for(const Path& path) {
+  constexpr size_t kHeadBytes = size_t{64} << 10;
+  // The first that accepts wins.
+  static const std::vector<Reader> kReaders = {
+      // Loom
+
+      // NVIDIA
+
+      // AMD, and host programs that embed either vendor's code
+
+  };
+  const std::string head = is_folder(path) ? "" : read_head(path, kHeadBytes);
+  const auto found = std::ranges::find_if(kReaders, [&](const Reader& reader) { return reader.accepts(path, head); });
+  return found == kReaders.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+bool is_compiled(const Path& path) { return (is_file(path) || is_folder(path)) && reader_for(path) != nullptr; }
+
+Compiled read_compiled(const Path& path, const std::optional<std::string>& arch) {
+  if (const Reader* reader = reader_for(path)) return reader->read(path, arch);
+  throw Error(ErrorCode::kMalformedInput, path.string() + ": it is no compiler output that kerf reads",
+              "Give a code object, a program or library, an assembly listing, a cubin, a ptxas log, source "
+              "code or a Loom report: see docs/inspect.md.");
+}
+
+}  // namespace kerf::read

@@ -1,0 +1,55 @@
+#include "kerf/workflow/compiled_input.h"
+
+#include <set>
+
+#include "kerf/base/error.h"
+#include "kerf/base/pattern.h"
+#include "kerf/base/text.h"
+#include "kerf/read/compiled.h"
+#include "kerf/target/gpus.h"
+
+namespace kerf::workflow {
+namespace {
+
+void keep_chosen(const CompileOptions& options, Compiled& compiled) {
+  std::set<std::string> targets;
+  for (const CompiledKernel& kernel : compiled.kernels) targets.insert(kernel.target);
+  if (options.arch) {
+    std::erase_if(compiled.kernels, [&](const CompiledKernel& kernel) {
+      return kernel.arch != options.arch && kernel.target != options.arch;
+    });
+  }
+  if (compiled.kernels.empty() && !compiled.loom) {
+    throw Error(
+        ErrorCode::kNoArtifact,
+        compiled.file + ": it has no GPU kernel" + (options.arch ? " for " + *options.arch : ""),
+        targets.empty()
+            ? "Check that it is the file you meant, and leave out --arch to see every GPU's."
+            : "It has kernels for " + join({targets.begin(), targets.end()}, ", ") + '.');
+  }
+  if (!options.kernel) return;
+  const NamePattern pattern(*options.kernel);
+  std::erase_if(compiled.kernels, [&](const CompiledKernel& kernel) {
+    return !pattern.matches(kernel.name) && !pattern.matches(kernel.symbol);
+  });
+  if (compiled.kernels.empty()) {
+    throw Error(ErrorCode::kKernelNotFound,
+                compiled.file + ": no kernel matches " + *options.kernel,
+                "`kerf inspect` without --kernel lists them.");
+  }
+}
+
+}  // namespace
+
+bool is_compiler_input(const Path& path) { return read::is_compiled(path); }
+
+Compiled load_compiled(const Path& path, const CompileOptions& given) {
+  CompileOptions options = given;
+  if (const target::Product* product = options.arch ? target::find_product(*options.arch) : nullptr)
+    options.arch = product->arch;
+  Compiled compiled = read::read_compiled(normal_path(path), options.arch);
+  keep_chosen(options, compiled);
+  return compiled;
+}
+
+}  // namespace kerf::workflow

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kerf/base/files.h"
+#include "kerf/evidence/compiled.h"
+
+namespace kerf::workflow {
+
+/// How to compile source, which kernels to keep, and how they are launched.
+struct CompileOptions {
+  std::optional<std::string> arch;
+  std::vector<std::string> defines;
+  std::vector<Path> include_folders;
+  std::optional<std::string> kernel;  ///< A regular expression, or a piece of the name.
+  std::optional<int64_t> block_size;
+  std::optional<int64_t> dynamic_local_bytes;
+};
+
+/// Whether `load_compiled` takes it: compiler output, or source to compile.
+bool is_compiler_input(const Path& path);
+
+/// Throws if no kernel is left once the options have filtered them.
+Compiled load_compiled(const Path& path, const CompileOptions& given);
+
+}  // namespace kerf::workflow
