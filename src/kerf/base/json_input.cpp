@@ -114,6 +114,8 @@ std::vector<std::pair<std::string, JsonInput>> JsonInput::members() const {
   return result;
 }
 
+bool JsonInput::is_present() const { return node_->element.has_value(); }
+bool JsonInput::is_boolean() const { return node_->element && node_->element->is_bool(); }
 bool JsonInput::is_null() const { return !node_->element || node_->element->is_null(); }
 bool JsonInput::is_list() const { return node_->element && node_->element->is_array(); }
 bool JsonInput::is_map() const { return node_->element && node_->element->is_object(); }
@@ -154,6 +156,17 @@ std::optional<int64_t> JsonInput::optional_integer() const {
 
 std::optional<double> JsonInput::optional_number() const {
   return is_null() ? std::nullopt : std::optional(number());
+}
+
+std::optional<uint64_t> JsonInput::if_unsigned() const {
+  uint64_t value = 0;
+  if (is_null() || node_->element->get_uint64().get(value) != simdjson::SUCCESS)
+    return std::nullopt;
+  return value;
+}
+
+std::string JsonInput::serialized() const {
+  return is_null() ? "null" : simdjson::minify(*node_->element);
 }
 
 Citation JsonInput::cite() const { return {node_->file(), node_->pointer()}; }

@@ -25,7 +25,10 @@ class JsonInput {
   std::vector<JsonInput> items() const;
   std::vector<std::pair<std::string, JsonInput>> members() const;
 
+  /// Tells a member that is null from one that is missing.
+  bool is_present() const;
   bool is_null() const;
+  bool is_boolean() const;
   bool is_list() const;
   bool is_map() const;
   bool is_text() const;
@@ -38,6 +41,10 @@ class JsonInput {
   int64_t integer(int64_t least = 0, int64_t most = limits::kClock) const;
   std::optional<int64_t> optional_integer() const;
   std::optional<double> optional_number() const;
+  /// Absent unless it is written as an integer from 0 to 2^64 - 1.
+  std::optional<uint64_t> if_unsigned() const;
+  /// The value as JSON on one line.
+  std::string serialized() const;
 
   Citation cite() const;
   /// An error that names this place.

@@ -6,27 +6,47 @@
 
 namespace kerf::render {
 
+// The library spells strings and fractions. It has no way to hold verbatim text, so nesting is
+// here.
 struct JsonWriter {
-  using Tree = nlohmann::ordered_json;
+  std::string text;
+  size_t depth = 0;
 
-  Tree operator()(std::monostate /*null*/) const { return nullptr; }
-  Tree operator()(const auto& scalar) const { return scalar; }
-
-  Tree operator()(const Json::List& items) const {
-    Tree tree = Tree::array();
-    for (const Json& item : items) tree.push_back(std::visit(*this, item.value_));
-    return tree;
+  void operator()(std::monostate /*null*/) { text += "null"; }
+  void operator()(int64_t number) { text += std::to_string(number); }
+  void operator()(const Json::Verbatim& value) { text += value.json; }
+  void operator()(const auto& scalar) {
+    text += nlohmann::json(scalar).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
 
-  Tree operator()(const Json::Object& members) const {
-    Tree::object_t tree;
-    tree.reserve(members.size());
-    // Keys are already distinct, and the map's own insert would search for each.
-    for (const auto& [key, value] : members)
-      tree.emplace_back(key, std::visit(*this, value.value_));
-    return tree;
+  void operator()(const Json::List& items) { nest('[', items, ']'); }
+  void operator()(const Json::Object& members) { nest('{', members, '}'); }
+  void operator()(const Json& value) { std::visit(*this, value.value_); }
+  void operator()(const Json::Member& member) {
+    (*this)(member.first);
+    text += ": ";
+    (*this)(member.second);
+  }
+
+  template <class Part>
+  void nest(char open, const std::vector<Part>& parts, char close) {
+    text += open;
+    ++depth;
+    for (const Part& part : parts) {
+      text.append(&part == parts.data() ? "\n" : ",\n").append(2 * depth, ' ');
+      (*this)(part);
+    }
+    --depth;
+    if (!parts.empty()) text.append("\n").append(2 * depth, ' ');
+    text += close;
   }
 };
+
+Json Json::verbatim(std::string json) {
+  Json result;
+  result.value_ = Verbatim{std::move(json)};
+  return result;
+}
 
 Json Json::object(std::initializer_list<Member> members) {
   Json result;
@@ -75,9 +95,9 @@ Json Json::with_facts() && {
 }
 
 std::string Json::text() const {
-  return std::visit(JsonWriter(), value_)
-             .dump(2, ' ', false, JsonWriter::Tree::error_handler_t::replace) +
-         '\n';
+  JsonWriter writer;
+  writer(*this);
+  return std::move(writer.text) + '\n';
 }
 
 Json cite_json(const Citation& cite) {

@@ -38,6 +38,8 @@ class Json {
   Json(const Fact<T>& fact) : Json(of(fact, [](const T& value) { return value; })) {}
 
   static Json object(std::initializer_list<Member> members = {});
+  /// Valid JSON, to be written as it is: a value copied from an input, or a number past 64 bits.
+  static Json verbatim(std::string json);
 
   /// `convert` of the fact's value, or null, with the fact's provenance.
   template <class T, class Convert>
@@ -65,9 +67,12 @@ class Json {
 
  private:
   friend struct JsonWriter;
+  struct Verbatim {
+    std::string json;
+  };
   void collect_facts(const std::string& pointer, Json& facts) const;
 
-  std::variant<std::monostate, bool, int64_t, double, std::string, List, Object> value_;
+  std::variant<std::monostate, bool, int64_t, double, std::string, List, Object, Verbatim> value_;
   std::shared_ptr<const Provenance> provenance_;
 };
 
