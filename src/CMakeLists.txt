@@ -16,7 +16,7 @@ target_include_directories(kerf PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded
                                                ${LLVM_INCLUDE_DIRS} ${SQLite3_INCLUDE_DIRS})
 target_link_libraries(kerf PUBLIC fmt::fmt
-                           PRIVATE LLVMSupport simdjson::simdjson nlohmann_json::nlohmann_json
+                           PRIVATE LLVMSupport LLVMObject LLVMDemangle simdjson::simdjson nlohmann_json::nlohmann_json
                                    ${SQLite3_LIBRARIES} Threads::Threads)
 target_precompile_headers(kerf PRIVATE <algorithm> <filesystem> <functional> <map> <memory>
                           <optional> <ranges> <set> <span> <string> <variant> <vector> <fmt/format.h>)

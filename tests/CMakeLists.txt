@@ -8,6 +8,13 @@ if(unit_sources)
   target_compile_options(kerf_tests PRIVATE -O0)
   # conda's GoogleTest needs the libstdc++ that is loaded, which is newer than the one linked to.
   target_link_options(kerf_tests PRIVATE LINKER:--allow-shlib-undefined)
+  # CUDA's occupancy calculator is a header, and the oracle for kerf's model where it is installed.
+  find_path(KERF_CUDA_INCLUDE cuda_occupancy.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda
+            PATH_SUFFIXES include NO_CMAKE_FIND_ROOT_PATH)
+  if(KERF_CUDA_INCLUDE)
+    set_source_files_properties(target/nvidia_test.cpp PROPERTIES
+                                COMPILE_OPTIONS -isystem${KERF_CUDA_INCLUDE})
+  endif()
   add_test(NAME unit COMMAND kerf_tests)
 endif()
 

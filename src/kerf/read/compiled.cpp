@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "kerf/base/error.h"
+#include "kerf/read/cubin.h"
+#include "kerf/read/fatbin.h"
+#include "kerf/read/ptxas_log.h"
 
 namespace kerf::read {
 namespace {
@@ -22,24 +25,33 @@ const Reader* reader_for(const Path& path) {
       // Loom
 
       // NVIDIA
+      {[](const Path&, std::string_view head) { return is_cubin(head); },
+       [](const Path& file, const std::optional<std::string>&) { return read_cubin(file); }},
+      {[](const Path&, std::string_view head) { return is_fatbin(head); }, read_fatbin},
+      {is_ptxas_log,
+       [](const Path& file, const std::optional<std::string>&) { return read_ptxas_log(file); }},
 
       // AMD, and host programs that embed either vendor's code
 
   };
   const std::string head = is_folder(path) ? "" : read_head(path, kHeadBytes);
-  const auto found = std::ranges::find_if(kReaders, [&](const Reader& reader) { return reader.accepts(path, head); });
+  const auto found = std::ranges::find_if(
+      kReaders, [&](const Reader& reader) { return reader.accepts(path, head); });
   return found == kReaders.end() ? nullptr : &*found;
 }
 
 }  // namespace
 
-bool is_compiled(const Path& path) { return (is_file(path) || is_folder(path)) && reader_for(path) != nullptr; }
+bool is_compiled(const Path& path) {
+  return (is_file(path) || is_folder(path)) && reader_for(path) != nullptr;
+}
 
 Compiled read_compiled(const Path& path, const std::optional<std::string>& arch) {
   if (const Reader* reader = reader_for(path)) return reader->read(path, arch);
-  throw Error(ErrorCode::kMalformedInput, path.string() + ": it is no compiler output that kerf reads",
-              "Give a code object, a program or library, an assembly listing, a cubin, a ptxas log, source "
-              "code or a Loom report: see docs/inspect.md.");
+  throw Error(
+      ErrorCode::kMalformedInput, path.string() + ": it is no compiler output that kerf reads",
+      "Give a code object, a program or library, an assembly listing, a cubin, a ptxas log, source "
+      "code or a Loom report: see docs/inspect.md.");
 }
 
 }  // namespace kerf::read

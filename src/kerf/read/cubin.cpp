@@ -1,0 +1,220 @@
+#include "kerf/read/cubin.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "kerf/base/error.h"
+#include "kerf/base/text.h"
+#include "kerf/read/cubin_elf.h"
+#include "kerf/read/cubin_records.h"
+#include "kerf/read/nvidia_kernel.h"
+
+namespace kerf::read {
+namespace {
+
+using namespace nvidia;
+
+/// What the cubin says once for all of its kernels.
+struct Module {
+  CubinElf elf;
+  uint32_t sm = 0;
+  std::string target;
+  std::map<std::pair<uint32_t, Attribute>, uint32_t> by_symbol;
+  std::set<uint32_t> callers;
+
+  std::optional<uint32_t> find(uint32_t symbol, Attribute attribute) const {
+    const auto found = by_symbol.find({symbol, attribute});
+    return found == by_symbol.end() ? std::nullopt : std::optional(found->second);
+  }
+};
+
+std::string_view target_suffix(const CubinElf& elf, uint32_t sm) {
+  constexpr Attribute kArchSpecific{0x09};
+  if ((elf.flags & (elf.old_abi ? 0x800 : 0x8)) != 0) return "a";
+  for (const Record& record : records_in(elf.section(".nv.compat").bytes))
+    if (record.attribute == kArchSpecific && field<uint8_t>(record.value, 0) != 0) return "a";
+  // Only the recorded command line shows a family target.
+  return contains(elf.section(".note.nv.tkinfo").bytes, fmt::format("sm_{}f", sm)) ? "f" : "";
+}
+
+std::string compiler_of(const CubinElf& elf) {
+  // The note has "Cuda compilation tools, release 13.0, V13.0.88".
+  const std::string_view note = elf.section(".note.nv.tkinfo").bytes;
+  if (const size_t at = note.find(", V"); at != std::string_view::npos) {
+    const std::string_view rest = note.substr(at + 3, 16);
+    return fmt::format("ptxas {}", rest.substr(0, rest.find_first_not_of("0123456789.")));
+  }
+  if (elf.old_abi && elf.version >= 50 && elf.version < 130)
+    return fmt::format("ptxas {}.{}", elf.version / 10, elf.version % 10);
+  return {};
+}
+
+Module read_module(std::string_view bytes) {
+  Module module;
+  module.elf = parse_cubin_elf(bytes);
+  const CubinElf& elf = module.elf;
+  module.sm = (elf.old_abi ? elf.flags : elf.flags >> 8) & 0xff;
+  module.target = fmt::format("sm_{}{}", module.sm, target_suffix(elf, module.sm));
+  for (const auto& [attribute, value] : records_in(elf.section(".nv.info").bytes)) {
+    if (attribute == Attribute::kRegisterCount || attribute == Attribute::kFrameSize ||
+        attribute == Attribute::kMinStackSize) {
+      module.by_symbol[{field<uint32_t>(value, 0), attribute}] = field<uint32_t>(value, 4);
+    }
+  }
+  // Pairs of symbols. A negative callee starts the next list, and the first holds direct calls.
+  const std::string_view calls = elf.section(".nv.callgraph").bytes;
+  for (size_t at = 0; at + 8 <= calls.size() && field<int32_t>(calls, at + 4) >= -1; at += 8)
+    module.callers.insert(field<uint32_t>(calls, at));
+  return module;
+}
+
+int64_t memory_bytes(const CubinElf::Section& section) {
+  if (section.size > UINT32_MAX) throw Corrupt("a kernel's memory has an impossible size");
+  return static_cast<int64_t>(section.size);
+}
+
+int64_t threads_in(std::string_view dimensions) {
+  int64_t threads = 1;
+  for (const size_t at : {0, 4, 8}) {
+    const auto extent = field<uint32_t>(dimensions, at);
+    if (extent == 0 || extent > UINT16_MAX) throw Corrupt("a kernel has impossible launch bounds");
+    threads *= extent;
+  }
+  return threads;
+}
+
+/// The annotations point at every spill and refill, and each instruction has its width.
+Fact<int64_t> count_spills(const std::vector<Record>& records, std::string_view code,
+                           const Citation& cite) {
+  constexpr uint32_t kSpillOrRefill = 1;
+  constexpr int kLoadLocal = 0x183;
+  constexpr int kLoadShared = 0x184;
+  constexpr int kStoreLocal = 0x187;
+  constexpr int kStoreShared = 0x188;
+  const Unknown unreadable{"the cubin marks its spills in a way that kerf does not know"};
+  int64_t stored_bytes = 0;
+  for (const auto& [attribute, value] : records) {
+    if (attribute != Attribute::kAnnotations) continue;
+    for (size_t at = 0; at < value.size(); at += 8) {
+      if (field<uint32_t>(value, at) != kSpillOrRefill) return unreadable;
+      const uint64_t offset = field<uint32_t>(value, at + 4);
+      const int opcode = field<uint16_t>(code, offset) & 0x1ff;
+      if (opcode == kLoadLocal || opcode == kLoadShared) continue;
+      if (opcode != kStoreLocal && opcode != kStoreShared) return unreadable;
+      // 0 and 1 are 8 bits, 2 and 3 are 16, and then it doubles.
+      const int width = (field<uint8_t>(code, offset + 9) >> 1) & 7;
+      stored_bytes += int64_t{1} << (width < 4 ? width / 2 : width - 2);
+    }
+  }
+  return stated(spills_of(stored_bytes), cite);
+}
+
+void add_registers_and_stack(const Module& module, const CubinElf::Entry& entry,
+                             CompiledKernel& kernel) {
+  const CubinElf& elf = module.elf;
+  if (!elf.linked && module.callers.contains(entry.symbol_index)) {
+    kernel.vector_registers = kernel.private_bytes =
+        Unknown{"it calls other functions and is not yet linked: inspect the linked program"};
+    return;
+  }
+  // Older cubins have the count only in the header of the code's section.
+  const uint32_t registers = module.find(entry.symbol_index, Attribute::kRegisterCount)
+                                 .value_or(elf.section(".text.", entry.name).info >> 24);
+  if (registers > 256) throw Corrupt("a kernel has an impossible number of registers");
+  if (registers > 0) kernel.vector_registers = stated(registers, kernel.cite);
+
+  const std::optional<uint32_t> stack = module.find(
+      entry.symbol_index, elf.linked ? Attribute::kMinStackSize : Attribute::kFrameSize);
+  if (stack == UINT32_MAX) {
+    kernel.private_bytes = unbounded_stack();
+  } else if (stack) {
+    kernel.private_bytes =
+        stated(*stack + memory_bytes(elf.section(".nv.local.", entry.name)), kernel.cite);
+  }
+}
+
+CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, Citation cite) {
+  constexpr int64_t kReservedSharedBytes = 1024;
+  constexpr uint32_t kFirstCudaToMarkSpills = 130;
+  const CubinElf& elf = module.elf;
+  const CubinElf::Section code = elf.section(".text.", entry.name);
+  if (code.bytes.empty())
+    throw Corrupt(fmt::format("kernel {} has no code", shortened(entry.name, 80)));
+  // Every kernel's address is 0 in its own section, so the offset in the cubin stands for it.
+  cite.address = static_cast<int64_t>(code.offset);
+  CompiledKernel kernel = new_kernel(entry.name, module.target, cite);
+  kernel.code_bytes = stated(static_cast<int64_t>(code.size), cite);
+  add_registers_and_stack(module, entry, kernel);
+
+  // From sm_90, linking puts the driver's reserve at the start of the section, if there is one.
+  int64_t shared = memory_bytes(elf.section(".nv.shared.", entry.name));
+  if (module.sm >= 90 && elf.linked && shared >= kReservedSharedBytes)
+    shared -= kReservedSharedBytes;
+  kernel.local_bytes = stated(shared, cite);
+
+  auto barriers = static_cast<int64_t>(elf.old_abi ? (code.flags >> 20) & 0x1f : 0);
+  bool marks_spills = false;
+  const std::vector<Record> records = records_in(elf.section(".nv.info.", entry.name).bytes);
+  for (const auto& [attribute, value] : records) {
+    if (attribute == Attribute::kBarriers) barriers = field<uint8_t>(value, 0);
+    if (attribute == Attribute::kMaxThreads)
+      kernel.max_block_size = stated(threads_in(value), cite);
+    if (attribute == Attribute::kRequiredThreads)
+      kernel.block_size = stated(threads_in(value), cite);
+    if (attribute == Attribute::kCudaVersion)
+      marks_spills = field<uint32_t>(value, 0) >= kFirstCudaToMarkSpills;
+  }
+  kernel.barriers = stated(barriers, cite);
+
+  if (marks_spills) {
+    kernel.spills = count_spills(records, code.bytes, cite);
+  } else if (kernel.private_bytes.value_or(1) == 0) {
+    kernel.spills = stated(0, cite);
+  } else {
+    kernel.spills = Unknown{
+        "cubins before CUDA 13 do not tell spills from other uses of the stack: "
+        "inspect the log of `nvcc -Xptxas -v`"};
+  }
+  return kernel;
+}
+
+}  // namespace
+
+bool is_cubin(std::string_view head) {
+  constexpr uint16_t kCudaMachine = 190;
+  return head.size() >= 20 && head.starts_with("\177ELF") &&
+         field<uint16_t>(head, 18) == kCudaMachine;
+}
+
+Cubin parse_cubin(std::string_view bytes, const Citation& place) {
+  std::string aligned;
+  if (reinterpret_cast<uintptr_t>(bytes.data()) % 8 != 0) bytes = aligned.assign(bytes);
+  try {
+    const Module module = read_module(bytes);
+    Cubin cubin{compiler_of(module.elf), {}};
+    for (const CubinElf::Entry& entry : module.elf.kernels)
+      cubin.kernels.push_back(read_kernel(module, entry, place));
+    return cubin;
+  } catch (const Corrupt& corrupt) {
+    throw Error(ErrorCode::kMalformedInput,
+                fmt::format("{}: {} is truncated or corrupt: {}", place.file,
+                            place.member.empty() ? "the cubin" : place.member, corrupt.what()),
+                "Build or copy the file again.");
+  }
+}
+
+Compiled read_cubin(const Path& path) {
+  Compiled compiled;
+  compiled.file = path.string();
+  compiled.format = "cubin";
+  const Citation place{.file = compiled.file};
+  Cubin cubin = parse_cubin(read_file(path), place);
+  if (!cubin.compiler.empty()) compiled.compiler = {cubin.compiler, Kind::kStatic, {place}};
+  compiled.kernels = std::move(cubin.kernels);
+  return compiled;
+}
+
+}  // namespace kerf::read

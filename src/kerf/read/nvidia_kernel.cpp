@@ -1,0 +1,27 @@
+#include "kerf/read/nvidia_kernel.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+#include "kerf/target/nvidia.h"
+
+namespace kerf::read::nvidia {
+
+std::string_view arch_of(std::string_view target) {
+  if (target.ends_with('a') || target.ends_with('f')) target.remove_suffix(1);
+  return target;
+}
+
+CompiledKernel new_kernel(std::string_view symbol, std::string_view target, const Citation& cite) {
+  CompiledKernel kernel;
+  kernel.name = llvm::demangle(symbol);
+  kernel.symbol = symbol;
+  kernel.arch = arch_of(target);
+  kernel.target = target;
+  kernel.cite = cite;
+  kernel.scalar_registers = Unknown{"ptxas does not count uniform registers"};
+  kernel.accum_registers = Unknown{"NVIDIA GPUs have no accumulator registers"};
+  kernel.wave_size = stated(target::Sm::kWarpSize, cite);
+  return kernel;
+}
+
+}  // namespace kerf::read::nvidia
