@@ -18,6 +18,8 @@ target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embed
 target_link_libraries(kerf PUBLIC fmt::fmt
                            PRIVATE LLVMSupport LLVMObject LLVMDemangle simdjson::simdjson nlohmann_json::nlohmann_json
                                    ${SQLite3_LIBRARIES} Threads::Threads)
+# To read ELF and DWARF and to disassemble. No code generator is linked.
+target_link_libraries(kerf PRIVATE LLVMObject LLVMDebugInfoDWARF LLVMDemangle LLVMAMDGPUDisassembler)
 target_precompile_headers(kerf PRIVATE <algorithm> <filesystem> <functional> <map> <memory>
                           <optional> <ranges> <set> <span> <string> <variant> <vector> <fmt/format.h>)
 set_source_files_properties(kerf/base/version.cpp PROPERTIES

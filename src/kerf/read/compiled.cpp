@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kerf/base/error.h"
+#include "kerf/read/gpu_binary.h"
 #include "kerf/read/cubin.h"
 #include "kerf/read/fatbin.h"
 #include "kerf/read/ptxas_log.h"
@@ -32,6 +33,7 @@ const Reader* reader_for(const Path& path) {
        [](const Path& file, const std::optional<std::string>&) { return read_ptxas_log(file); }},
 
       // AMD, and host programs that embed either vendor's code
+      {is_gpu_binary, read_gpu_binary},
 
   };
   const std::string head = is_folder(path) ? "" : read_head(path, kHeadBytes);

@@ -1,0 +1,128 @@
+#include "kerf/read/amd_disassembler.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCDisassembler/MCDisassembler.h>
+#include <llvm/MC/MCInst.h>
+#include <llvm/MC/MCInstPrinter.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/MCTargetOptions.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/TargetParser/TargetParser.h>
+#include <memory>
+
+#include "kerf/base/error.h"
+
+namespace kerf::read {
+namespace {
+
+constexpr size_t kWordBytes = 4;
+
+// Registered on first use, so that commands which decode nothing do not pay for it.
+const llvm::Target& amdgpu_target(const llvm::Triple& triple) {
+  static const llvm::Target* const target = [&] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUDisassembler();
+    std::string problem;
+    const llvm::Target* found = llvm::TargetRegistry::lookupTarget(triple, problem);
+    if (found == nullptr) throw Error(ErrorCode::kInternal, problem, "Build LLVM with AMDGPU.");
+    return found;
+  }();
+  return *target;
+}
+
+/// Not for sharing between threads: LLVM's decoder keeps state.
+class Decoder {
+ public:
+  Decoder(const std::string& arch, int64_t wave_size)
+      : target_(amdgpu_target(triple_)),
+        registers_(target_.createMCRegInfo(triple_)),
+        syntax_(target_.createMCAsmInfo(*registers_, triple_, options_)),
+        opcodes_(target_.createMCInstrInfo()),
+        gpu_(target_.createMCSubtargetInfo(triple_, arch, features(arch, wave_size))),
+        context_(triple_, syntax_.get(), registers_.get(), gpu_.get()),
+        decoder_(target_.createMCDisassembler(*gpu_, context_)),
+        printer_(target_.createMCInstPrinter(triple_, 0, *syntax_, *opcodes_, *registers_)) {}
+
+  /// Gives the size of the instruction that `code` starts with, and leaves it in `text`.
+  size_t decode(std::string_view code, std::string& text) {
+    llvm::MCInst instruction;
+    uint64_t size = 0;
+    text.clear();
+    if (decoder_->getInstruction(instruction, size, llvm::arrayRefFromStringRef(code), 0,
+                                 comments_) == llvm::MCDisassembler::Fail ||
+        size < kWordBytes || size > code.size()) {
+      text = fmt::format(".long {:#010x}", llvm::support::endian::read32le(code.data()));
+      return kWordBytes;
+    }
+    llvm::raw_string_ostream out(text);
+    printer_->printInst(&instruction, 0, "", *gpu_, out);
+    return size;
+  }
+
+ private:
+  // Only RDNA has a choice, which decides how wide a lane mask is.
+  static const char* features(const std::string& arch, int64_t wave_size) {
+    const bool has_choice =
+        llvm::AMDGPU::getIsaVersion(arch).Major >= 10 && !arch.starts_with("gfx125");
+    return has_choice && wave_size == 64 ? "+wavefrontsize64" : "";
+  }
+
+  llvm::Triple triple_{"amdgcn-amd-amdhsa"};
+  llvm::MCTargetOptions options_;
+  llvm::raw_null_ostream comments_;
+  const llvm::Target& target_;
+  std::unique_ptr<llvm::MCRegisterInfo> registers_;
+  std::unique_ptr<llvm::MCAsmInfo> syntax_;
+  std::unique_ptr<llvm::MCInstrInfo> opcodes_;
+  std::unique_ptr<llvm::MCSubtargetInfo> gpu_;
+  llvm::MCContext context_;
+  std::unique_ptr<llvm::MCDisassembler> decoder_;
+  std::unique_ptr<llvm::MCInstPrinter> printer_;
+};
+
+// A library's kernels come grouped by GPU, so the last decoder nearly always serves.
+Decoder& decoder_for(const std::string& arch, int64_t wave_size) {
+  thread_local std::pair<std::string, int64_t> made_for;
+  thread_local std::unique_ptr<Decoder> decoder;
+  if (!decoder || made_for.first != arch || made_for.second != wave_size) {
+    decoder = std::make_unique<Decoder>(arch, wave_size);
+    made_for = {arch, wave_size};
+  }
+  return *decoder;
+}
+
+}  // namespace
+
+bool can_disassemble(const std::string& arch) {
+  return llvm::AMDGPU::getIsaVersion(arch).Major >= 8;
+}
+
+std::vector<CodeRow> disassemble(std::string_view code, int64_t address, const std::string& arch,
+                                 int64_t wave_size) {
+  Decoder& decoder = decoder_for(arch, wave_size);
+  std::vector<CodeRow> rows;
+  // Instructions take 4 or 8 bytes, and seldom average under 5.
+  rows.reserve(code.size() / 5);
+  std::string text;
+  for (size_t at = 0; at + kWordBytes <= code.size();) {
+    const size_t size = decoder.decode(code.substr(at), text);
+    rows.push_back({.instruction = isa::parse_instruction(text),
+                    .code_line = std::ssize(rows),
+                    .address = address + static_cast<int64_t>(at),
+                    .position = std::ssize(rows),
+                    .may_have_run = true});
+    at += size;
+  }
+  return rows;
+}
+
+}  // namespace kerf::read
