@@ -68,6 +68,7 @@ struct Command {
 Command report_command();
 Command bubbles_command();
 Command map_command();
+Command inspect_command();
 Command diff_command();
 Command fixture_command();
 Command tile_command();

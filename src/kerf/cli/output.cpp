@@ -17,29 +17,31 @@ bool wants_colour() {
   return ::isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0');
 }
 
-bool write_all(std::FILE* stream, const std::string& text) {
+bool write_all(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
          std::fflush(stream) == 0;
 }
 
-std::string envelope_text(const std::string& command, const Outcome& outcome) {
-  return Json::object({{"ok", true}, {"command", command}})
+void write_envelope(const std::string& command, const Outcome& outcome,
+                    const std::function<void(std::string_view)>& sink) {
+  Json::object({{"ok", true}, {"command", command}})
       .merge(outcome.envelope)
       .set("data", outcome.data)
       .set("warnings", Json::list(outcome.warnings, [](const std::string& text) { return text; }))
-      .text();
+      .write(sink);
 }
 
 }  // namespace
 
 int print_outcome(OutputFormat format, const std::string& command, const Outcome& outcome) {
-  std::string text;
+  bool written = true;
+  const auto print = [&](std::string_view text) { written = written && write_all(stdout, text); };
   switch (format) {
-    case OutputFormat::kText: text = render::to_text(outcome.page, wants_colour()); break;
-    case OutputFormat::kMarkdown: text = render::to_markdown(outcome.page); break;
-    case OutputFormat::kJson: text = envelope_text(command, outcome); break;
+    case OutputFormat::kText: print(render::to_text(outcome.page, wants_colour())); break;
+    case OutputFormat::kMarkdown: print(render::to_markdown(outcome.page)); break;
+    case OutputFormat::kJson: write_envelope(command, outcome, print); break;
   }
-  if (write_all(stdout, text)) return outcome.exit_status;
+  if (written) return outcome.exit_status;
   return print_error(OutputFormat::kText, command,
                      {ErrorCode::kCannotWrite, "cannot write to standard output",
                       "Check that the disk has room."});

@@ -1,50 +1,76 @@
 #include "kerf/render/json.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace kerf::render {
 
-// The library spells strings and fractions. It has no way to hold verbatim text, so nesting is
-// here.
+// The library spells the scalars. Its own tree would hold a second copy of the whole document.
 struct JsonWriter {
-  std::string text;
+  const std::function<void(std::string_view)>& sink;
+  std::string pending;
   size_t depth = 0;
 
-  void operator()(std::monostate /*null*/) { text += "null"; }
-  void operator()(int64_t number) { text += std::to_string(number); }
-  void operator()(const Json::Verbatim& value) { text += value.json; }
-  void operator()(const auto& scalar) {
-    text += nlohmann::json(scalar).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  void operator()(std::monostate /*null*/) { pending += "null"; }
+  void operator()(bool value) { pending += value ? "true" : "false"; }
+  void operator()(int64_t value) { pending += fmt::format_int(value).c_str(); }
+  void operator()(double value) { pending += nlohmann::json(value).dump(); }
+  void operator()(const Json::Verbatim& raw) { pending += raw.text; }
+
+  void operator()(const std::string& text) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    if (std::ranges::all_of(text, is_plain)) {
+      pending.append(1, '"').append(text).append(1, '"');
+    } else {
+      pending +=
+          nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    }
   }
 
-  void operator()(const Json::List& items) { nest('[', items, ']'); }
-  void operator()(const Json::Object& members) { nest('{', members, '}'); }
-  void operator()(const Json& value) { std::visit(*this, value.value_); }
-  void operator()(const Json::Member& member) {
-    (*this)(member.first);
-    text += ": ";
-    (*this)(member.second);
+  void operator()(const Json::List& items) {
+    enclose("[]", items.size(), [&](size_t i) { std::visit(*this, items[i].value_); });
   }
 
-  template <class Part>
-  void nest(char open, const std::vector<Part>& parts, char close) {
-    text += open;
+  void operator()(const Json::LazyList& items) {
+    enclose("[]", items.count, [&](size_t i) { std::visit(*this, items.item(i).value_); });
+  }
+
+  void operator()(const Json::Object& members) {
+    enclose("{}", members.size(), [&](size_t i) {
+      (*this)(members[i].first);
+      pending += ": ";
+      std::visit(*this, members[i].second.value_);
+    });
+  }
+
+  void enclose(std::string_view brackets, size_t count, const auto& write_item) {
+    constexpr size_t kPieceBytes = size_t{64} << 10;
+    pending += brackets.front();
     ++depth;
-    for (const Part& part : parts) {
-      text.append(&part == parts.data() ? "\n" : ",\n").append(2 * depth, ' ');
-      (*this)(part);
+    for (size_t i = 0; i < count; ++i) {
+      pending.append(i == 0 ? "\n" : ",\n").append(2 * depth, ' ');
+      write_item(i);
+      if (pending.size() < kPieceBytes) continue;
+      sink(pending);
+      pending.clear();
     }
     --depth;
-    if (!parts.empty()) text.append("\n").append(2 * depth, ' ');
-    text += close;
+    if (count > 0) pending.append(1, '\n').append(2 * depth, ' ');
+    pending += brackets.back();
   }
 };
 
 Json Json::verbatim(std::string json) {
   Json result;
   result.value_ = Verbatim{std::move(json)};
+  return result;
+}
+
+Json Json::lazy_list(size_t count, std::function<Json(size_t)> item) {
+  Json result;
+  result.value_ = LazyList{count, std::move(item)};
   return result;
 }
 
@@ -81,6 +107,10 @@ void Json::collect_facts(const std::string& pointer, Json& facts) const {
     for (size_t i = 0; i < items->size(); ++i) {
       (*items)[i].collect_facts(pointer + '/' + std::to_string(i), facts);
     }
+  } else if (const auto* lazy = std::get_if<LazyList>(&value_)) {
+    for (size_t i = 0; i < lazy->count; ++i) {
+      lazy->item(i).collect_facts(pointer + '/' + std::to_string(i), facts);
+    }
   } else if (const auto* members = std::get_if<Object>(&value_)) {
     for (const auto& [key, value] : *members)
       value.collect_facts((pointer + '/').append(key), facts);
@@ -94,10 +124,16 @@ Json Json::with_facts() && {
   return std::move(*this);
 }
 
+void Json::write(const std::function<void(std::string_view)>& sink) const {
+  JsonWriter writer{sink};
+  std::visit(writer, value_);
+  sink(writer.pending + '\n');
+}
+
 std::string Json::text() const {
-  JsonWriter writer;
-  writer(*this);
-  return std::move(writer.text) + '\n';
+  std::string whole;
+  write([&](std::string_view piece) { whole += piece; });
+  return whole;
 }
 
 Json cite_json(const Citation& cite) {

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -38,8 +39,12 @@ class Json {
   Json(const Fact<T>& fact) : Json(of(fact, [](const T& value) { return value; })) {}
 
   static Json object(std::initializer_list<Member> members = {});
+
   /// Valid JSON, to be written as it is: a value copied from an input, or a number past 64 bits.
   static Json verbatim(std::string json);
+  /// A list whose items are made as they are written, for one too long to hold. `item` must own
+  /// what it reads.
+  static Json lazy_list(size_t count, std::function<Json(size_t)> item);
 
   /// `convert` of the fact's value, or null, with the fact's provenance.
   template <class T, class Convert>
@@ -64,15 +69,22 @@ class Json {
   Json with_facts() &&;
 
   std::string text() const;
+  /// The same text, a piece at a time.
+  void write(const std::function<void(std::string_view)>& sink) const;
 
  private:
-  friend struct JsonWriter;
   struct Verbatim {
-    std::string json;
+    std::string text;
   };
+  struct LazyList {
+    size_t count;
+    std::function<Json(size_t)> item;
+  };
+  friend struct JsonWriter;
   void collect_facts(const std::string& pointer, Json& facts) const;
 
-  std::variant<std::monostate, bool, int64_t, double, std::string, List, Object, Verbatim> value_;
+  std::variant<std::monostate, bool, int64_t, double, std::string, List, Object, Verbatim, LazyList>
+      value_;
   std::shared_ptr<const Provenance> provenance_;
 };
 

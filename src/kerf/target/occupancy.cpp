@@ -1,60 +1,76 @@
 #include "kerf/target/occupancy.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "kerf/stats/summary.h"
 
 namespace kerf::target {
-namespace {
 
-struct RegisterFile {
-  int64_t size;
-  int64_t granule;
-};
-
-// Wave64 on a wave32 machine takes two registers for each one it names.
-RegisterFile register_file(const Arch& arch, const Footprint& footprint) {
+Placement placement_of(const Arch& arch, const Footprint& footprint) {
+  // Up to 100 scalar registers allow 8 waves, and any more allow 7. Later GPUs have no such limit.
+  constexpr int64_t kSgprFile = 800;
+  const bool sgprs_limit = arch.generation == Generation::kGfx9;
+  const int64_t sgprs = sgprs_limit ? std::min(footprint.sgprs, kSgprFile / 7) : 0;
+  // Wave64 on a wave32 machine takes two registers for each one it names.
   const int64_t halves = std::max<int64_t>(1, footprint.wave_size / arch.wave_size);
-  return {arch.vgpr_file / halves, arch.vgpr_granule / halves};
+  const int64_t parts = footprint.cu_mode ? arch.cus_per_domain : 1;
+  const int64_t simds = kSimdsPerDomain / parts;
+  const int64_t waves = footprint.waves_per_workgroup;
+
+  int64_t by_slots = simds * arch.max_waves_per_simd / waves;
+  // The cap is on barrier resources, which a workgroup of one wave does not take.
+  if (waves > 1) by_slots = std::min(by_slots, arch.workgroup_cap / parts);
+  return {.waves_per_workgroup = waves,
+          .simds = simds,
+          .max_workgroups = by_slots,
+          .pools = {{.name = "amdgpu.vgpr",
+                     .units = std::max<int64_t>(1, footprint.vgprs),
+                     .size = arch.vgpr_file / halves,
+                     .granule = arch.vgpr_granule / halves},
+                    {.name = "amdgpu.sgpr", .units = sgprs, .size = kSgprFile},
+                    {.name = "amdgpu.lds",
+                     .scope = Pool::Scope::kWorkgroup,
+                     .units = footprint.lds_bytes,
+                     .size = arch.lds_bytes / parts,
+                     .granule = arch.lds_granule,
+                     .most = arch.lds_bytes / arch.cus_per_domain}}};
 }
 
-}  // namespace
+int64_t llvm_waves_per_simd(const Placement& placement, const Arch& arch) {
+  const Pool& lds = placement.pools[kLdsPool];
+  const int64_t workgroups =
+      std::min(placement.max_workgroups, lds.size / std::max<int64_t>(1, lds.units));
+  int64_t waves = stats::divide_up(workgroups * placement.waves_per_workgroup, placement.simds);
+  for (const AmdPool index : {kVgprPool, kSgprPool}) {
+    const Pool& pool = placement.pools[index];
+    if (pool.units > 0)
+      waves = std::min(waves, pool.size / stats::round_up(pool.units, pool.granule));
+  }
+  return std::clamp<int64_t>(waves, 1, arch.max_waves_per_simd);
+}
 
 int64_t WorkgroupLimits::least() const { return std::min({registers, lds, wave_slots}); }
 
 WorkgroupLimits workgroup_limits(const Arch& arch, const Footprint& footprint) {
-  constexpr int64_t kSgprsForFullOccupancy = 100;
-  constexpr int64_t kNoLimit = std::numeric_limits<int32_t>::max();
-  const int64_t waves = footprint.waves_per_workgroup;
-  const auto [file, granule] = register_file(arch, footprint);
-
-  int64_t waves_by_registers =
-      file / stats::round_up(std::max<int64_t>(1, footprint.vgprs), granule);
-  if (arch.generation == Generation::kGfx9 && footprint.sgprs > kSgprsForFullOccupancy) {
-    waves_by_registers = std::min<int64_t>(waves_by_registers, 7);
-  }
-  int64_t by_slots = int64_t{kSimdsPerDomain} * arch.max_waves_per_simd / waves;
-  // The cap is on barrier resources, which a workgroup of one wave does not take.
-  if (waves > 1) by_slots = std::min<int64_t>(by_slots, arch.workgroup_cap);
-  return {.registers = kSimdsPerDomain * waves_by_registers / waves,
-          .lds = footprint.lds_bytes == 0
-                     ? kNoLimit
-                     : arch.lds_bytes / stats::round_up(footprint.lds_bytes, arch.lds_granule),
-          .wave_slots = by_slots};
+  const Placement placement = placement_of(arch, footprint);
+  const auto by = [&](AmdPool pool) { return placement.workgroups_by(placement.pools[pool]); };
+  // Scalar registers count only where they hold the kernel below the wave slots.
+  const bool sgprs_bind = by(kSgprPool) < placement.max_workgroups;
+  return {.registers = sgprs_bind ? std::min(by(kVgprPool), by(kSgprPool)) : by(kVgprPool),
+          .lds = by(kLdsPool),
+          .wave_slots = placement.max_workgroups};
 }
 
 int64_t vgprs_to_fit(const Arch& arch, const Footprint& footprint, int64_t workgroups) {
-  const auto [file, granule] = register_file(arch, footprint);
-  const int64_t waves =
-      stats::divide_up(workgroups * footprint.waves_per_workgroup, kSimdsPerDomain);
+  const Placement placement = placement_of(arch, footprint);
   Footprint smaller = footprint;
-  smaller.vgprs = file / waves / granule * granule;
+  smaller.vgprs = placement.units_to_fit(placement.pools[kVgprPool], workgroups);
   return workgroup_limits(arch, smaller).registers >= workgroups ? smaller.vgprs : 0;
 }
 
 int64_t lds_to_fit(const Arch& arch, int64_t workgroups) {
-  return arch.lds_bytes / workgroups / arch.lds_granule * arch.lds_granule;
+  const Placement placement = placement_of(arch, {});
+  return placement.units_to_fit(placement.pools[kLdsPool], workgroups);
 }
 
 }  // namespace kerf::target

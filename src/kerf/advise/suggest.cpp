@@ -1,0 +1,33 @@
+#include "kerf/advise/suggest.h"
+
+#include <fmt/format.h>
+
+#include "kerf/advise/suggestion_rules.h"
+
+namespace kerf::advise {
+
+std::string where_text(const Place& place) {
+  const std::string source = short_source(place.source);
+  return source.empty() ? fmt::format("{:#x}", place.address) : source;
+}
+
+std::vector<Suggestion> suggest(const InspectedKernel& kernel) {
+  constexpr std::array kRules = {suggest_fewer_spills,       suggest_less_private_memory,
+                                 suggest_next_tier,          suggest_batched_loads,
+                                 suggest_batched_lds_reads,  suggest_fresh_source_registers,
+                                 suggest_no_pipeline_copies, suggest_no_barriers,
+                                 suggest_default_wave_size,  suggest_native_division};
+  const CompiledKernel& compiled = kernel.compiled;
+  std::vector<Suggestion> suggestions;
+  for (const auto rule : kRules) {
+    std::optional<Suggestion> found = rule(kernel);
+    if (!found) continue;
+    found->function = compiled.name;
+    found->target = compiled.target;
+    if (found->cites.empty()) found->cites = {compiled.cite};
+    suggestions.push_back(std::move(*found));
+  }
+  return suggestions;
+}
+
+}  // namespace kerf::advise

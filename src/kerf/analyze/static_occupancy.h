@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "kerf/evidence/compiled.h"
+#include "kerf/results/inspection.h"
+
+namespace kerf::analyze {
+
+/// What the user says of a launch, which compiler output does not record.
+struct LaunchChoice {
+  std::optional<int64_t> block_size;
+  std::optional<int64_t> dynamic_local_bytes;
+};
+
+/// How many whole workgroups fit, on either vendor's GPUs.
+StaticOccupancy static_occupancy(const CompiledKernel& kernel, const LaunchChoice& launch);
+
+}  // namespace kerf::analyze

@@ -1,0 +1,35 @@
+#include "kerf/analyze/worst_first.h"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+namespace kerf::analyze {
+namespace {
+
+// An unknown figure ranks as a good one: nothing is known against the kernel.
+auto badness(const InspectedKernel& kernel) {
+  return std::tuple(kernel.occupancy.workgroups == 0, kernel.compiled.spills.value_or(0),
+                    kernel.compiled.private_bytes.value_or(0),
+                    -kernel.occupancy.percent.value_or(100));
+}
+
+}  // namespace
+
+void put_worst_first(Inspection& inspection) {
+  const auto is_loom = [](const InspectedInput& input) { return input.format.starts_with("loom"); };
+  if (std::ranges::any_of(inspection.inputs, is_loom)) return;
+  std::ranges::stable_sort(inspection.kernels, std::greater(), badness);
+  using Name = std::pair<std::string_view, std::string_view>;
+  std::map<Name, size_t> ranks;
+  for (const InspectedKernel& kernel : inspection.kernels)
+    ranks.emplace(Name(kernel.compiled.name, kernel.compiled.target), ranks.size());
+  std::ranges::stable_sort(inspection.suggestions, std::less(), [&](const Suggestion& suggestion) {
+    const auto found = ranks.find(Name(suggestion.function, suggestion.target));
+    return found == ranks.end() ? ranks.size() : found->second;
+  });
+}
+
+}  // namespace kerf::analyze

@@ -1,0 +1,40 @@
+#include "kerf/workflow/inspect.h"
+
+#include <memory>
+
+#include "kerf/cli/compile_options.h"
+#include "kerf/render/inspection.h"
+
+namespace kerf::cli {
+namespace {
+
+Outcome run(const Arguments& arguments) {
+  const std::vector<std::string> paths = arguments.all("PATH");
+  const std::optional<std::string> folder = arguments.text("--out");
+  const auto inspection = std::make_shared<const Inspection>(
+      workflow::inspect({paths.begin(), paths.end()}, compile_options(arguments)));
+  Outcome outcome{render::inspection_json(inspection),
+                  render::inspection_page(*inspection, arguments.has("--full")),
+                  inspection->warnings};
+  for (const Skipped& skipped : inspection->skipped) outcome.warnings.push_back(skipped.reason);
+  if (folder) {
+    const Path out = normal_path(*folder);
+    write_file(out / "inspect.json", outcome.data.text());
+    write_file(out / "inspect.md", render::to_markdown(render::inspection_page(*inspection, true)));
+    outcome.page.paragraph("Wrote " + (out / "inspect.md").string() + " and inspect.json.");
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Command inspect_command() {
+  std::vector<Option> options = with_compile_options(
+      {{"PATH", "PATH", "Code objects, libraries, listings, cubins, source code or Loom reports",
+        true}});
+  options.push_back({"--out", "DIR", "Also write the result into this folder"});
+  options.push_back({"--full", "", "Print every kernel in full, not only the first screen"});
+  return {"inspect", "Show what the compiler made of each kernel, with no GPU", options, run};
+}
+
+}  // namespace kerf::cli

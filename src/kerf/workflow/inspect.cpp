@@ -1,0 +1,108 @@
+#include "kerf/workflow/inspect.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "kerf/advise/suggest.h"
+#include "kerf/analyze/static_occupancy.h"
+#include "kerf/analyze/worst_first.h"
+#include "kerf/base/error.h"
+#include "kerf/base/parallel.h"
+#include "kerf/base/text.h"
+
+namespace kerf::workflow {
+namespace {
+
+template <class T>
+void append(std::vector<T>& all, std::vector<T>&& more) {
+  if (all.empty()) {
+    all = std::move(more);
+  } else {
+    all.insert(all.end(), std::make_move_iterator(more.begin()),
+               std::make_move_iterator(more.end()));
+  }
+}
+
+InspectedKernel inspect_kernel(CompiledKernel compiled, const CompileOptions& options) {
+  InspectedKernel kernel{.compiled = std::move(compiled)};
+  kernel.occupancy =
+      analyze::static_occupancy(kernel.compiled, {options.block_size, options.dynamic_local_bytes});
+  kernel.compiled.read_code = nullptr;
+  return kernel;
+}
+
+void warn_of_launches(Inspection& inspection) {
+  const auto warn = [&](auto applies, std::string_view text) {
+    const auto first = std::ranges::find_if(inspection.kernels, applies);
+    if (first == inspection.kernels.end()) return;
+    const int64_t others = std::ranges::count_if(inspection.kernels, applies) - 1;
+    inspection.warnings.push_back(fmt::format("{}{}: {}", shortened(first->compiled.name, 60),
+                                              others > 0 ? fmt::format(" and {} more", others) : "",
+                                              text));
+  };
+  warn(
+      [](const InspectedKernel& kernel) {
+        const int64_t size = kernel.occupancy.block_size;
+        return kernel.occupancy.block_source == BlockSource::kOption &&
+               (size != kernel.compiled.block_size.value_or(size) ||
+                size > kernel.compiled.max_block_size.value_or(size));
+      },
+      "not built for the size that --block gives, so such a launch would fail without a rebuild");
+  warn([](const InspectedKernel& kernel) { return kernel.occupancy.workgroups == 0; },
+       "not even one workgroup fits, so the launch would fail");
+}
+
+// Loads one input, or says why it has nothing to give, where another input may.
+std::optional<Compiled> load_one_of(const Path& path, const CompileOptions& options,
+                                    std::optional<Error>& no_match) {
+  try {
+    return load_compiled(path, options);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kKernelNotFound) throw;
+    no_match = error;
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Inspection inspect_compiled(Compiled compiled, const CompileOptions& options) {
+  Inspection inspection{
+      .inputs = {{compiled.file, compiled.format, compiled.compiler, std::ssize(compiled.kernels)}},
+      .skipped = std::move(compiled.skipped)};
+  inspection.kernels.resize(compiled.kernels.size());
+  parallel_for(compiled.kernels.size(), [&](size_t index) {
+    inspection.kernels[index] = inspect_kernel(std::move(compiled.kernels[index]), options);
+  });
+  for (const InspectedKernel& kernel : inspection.kernels)
+    append(inspection.suggestions, advise::suggest(kernel));
+  warn_of_launches(inspection);
+  return inspection;
+}
+
+Inspection inspect(const std::vector<Path>& paths, const CompileOptions& options) {
+  if (paths.empty()) {
+    throw Error(ErrorCode::kUsage, "no input was given",
+                "Give a code object, a library, a listing, a cubin, source code or a Loom report.");
+  }
+  Inspection all;
+  std::optional<Error> no_match;
+  for (const Path& path : paths) {
+    std::optional<Compiled> compiled = load_one_of(path, options, no_match);
+    if (!compiled) continue;
+    Inspection one = inspect_compiled(std::move(*compiled), options);
+    append(all.inputs, std::move(one.inputs));
+    append(all.kernels, std::move(one.kernels));
+    append(all.suggestions, std::move(one.suggestions));
+    append(all.skipped, std::move(one.skipped));
+    append(all.warnings, std::move(one.warnings));
+    if (paths.size() == 1) all.more = std::move(one.more);
+  }
+  if (all.inputs.empty() && no_match) throw Error(*no_match);
+  analyze::put_worst_first(all);
+  return all;
+}
+
+}  // namespace kerf::workflow
