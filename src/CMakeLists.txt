@@ -10,6 +10,14 @@ function(kerf_embed file)
 endfunction()
 kerf_embed(kerf/advise/knobs.json)
 
+# The HIP and OpenCL headers, as a list of {name, text}.
+file(GLOB_RECURSE device_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/device device/*.h)
+foreach(header IN LISTS device_headers)
+  kerf_embed(device/${header})
+  string(APPEND device_header_list "{\"${header}\",\n#include \"device/${header}.inc\"\n},\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded/device_headers.inc CONTENT "@device_header_list@" @ONLY)
+
 add_library(kerf STATIC ${library_sources})
 add_library(kerf::kerf ALIAS kerf)
 target_include_directories(kerf PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

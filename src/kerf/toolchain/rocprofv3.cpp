@@ -7,6 +7,7 @@
 #include "kerf/base/error.h"
 #include "kerf/base/subprocess.h"
 #include "kerf/base/text.h"
+#include "kerf/toolchain/device_library.h"
 #include "kerf/toolchain/find_tool.h"
 
 namespace kerf::toolchain {
@@ -15,8 +16,6 @@ namespace {
 constexpr const char* kHowToGetProfiler =
     "Install ROCm 7 or later with its rocprofiler-sdk package, or give rocprofv3's path in "
     "--rocprofv3 or KERF_ROCPROFV3.";
-
-Path rocm_folder() { return environment_variable("ROCM_PATH").value_or("/opt/rocm"); }
 
 std::optional<Path> find_decoder(const Path& profiler) {
   std::vector<Path> folders = folders_in("ROCPROF_ATT_LIBRARY_PATH");

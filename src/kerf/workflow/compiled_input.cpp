@@ -7,6 +7,7 @@
 #include "kerf/base/text.h"
 #include "kerf/read/compiled.h"
 #include "kerf/target/gpus.h"
+#include "kerf/workflow/source_input.h"
 
 namespace kerf::workflow {
 namespace {
@@ -41,13 +42,20 @@ void keep_chosen(const CompileOptions& options, Compiled& compiled) {
 
 }  // namespace
 
-bool is_compiler_input(const Path& path) { return read::is_compiled(path); }
+bool is_compiler_input(const Path& path) {
+  return toolchain::source_language(path) || read::is_compiled(path);
+}
 
 Compiled load_compiled(const Path& path, const CompileOptions& given) {
   CompileOptions options = given;
   if (const target::Product* product = options.arch ? target::find_product(*options.arch) : nullptr)
     options.arch = product->arch;
-  Compiled compiled = read::read_compiled(normal_path(path), options.arch);
+  const Path file = normal_path(path);
+  const std::optional<toolchain::SourceLanguage> language = toolchain::source_language(file);
+  Compiled compiled =
+      language ? load_source(file, *language, options) : read::read_compiled(file, options.arch);
+  // Source is compiled for the one GPU, however the result spells its features.
+  if (language) options.arch.reset();
   keep_chosen(options, compiled);
   return compiled;
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#define KERF_ONE __hip_bfloat16
+#define KERF_TWO __hip_bfloat162
+#define KERF_RAW __hip_bfloat16_raw
+#define KERF_NATIVE __bf16
+#define KERF_NAMED(before, after) before##bfloat16##after
+#include <kerf/float16.h>
+
+KERF_ANYWHERE __hip_bfloat162 __bfloat162bfloat162(__hip_bfloat16 a) { return {a, a}; }

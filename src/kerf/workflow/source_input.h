@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kerf/evidence/compiled.h"
+#include "kerf/toolchain/compile.h"
+#include "kerf/workflow/compiled_input.h"
+
+namespace kerf::workflow {
+
+/// Compiles a file and reads the result. Citations and source lines name the user's files, and the
+/// compiler's files are gone when it returns.
+Compiled load_source(const Path& source, toolchain::SourceLanguage language, const CompileOptions& options);
+
+}  // namespace kerf::workflow
