@@ -68,6 +68,8 @@ KERF_CONVERSIONS(double, ll, long long)
 KERF_CONVERSIONS(double, ull, unsigned long long)
 KERF_DEVICE float __double2float_rn(double x) { return x; }
 
+KERF_DEVICE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+
 template <class T>
 KERF_DEVICE T __ldg(const T* at) {
   return *at;

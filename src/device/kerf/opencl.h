@@ -71,7 +71,11 @@ KERF_ATOMICS(atom, int)
 KERF_ATOMICS(atom, uint)
 KERF_ATOMICS(atom, long)
 KERF_ATOMICS(atom, ulong)
-KERF_ATOMIC(atomic_xchg, __scoped_atomic_exchange_n, float, __global)
-KERF_ATOMIC(atomic_xchg, __scoped_atomic_exchange_n, float, __local)
+KERF_CL float atomic_xchg(volatile __global float* at, float value) {
+  return as_float(atomic_xchg((volatile __global int*)at, as_int(value)));
+}
+KERF_CL float atomic_xchg(volatile __local float* at, float value) {
+  return as_float(atomic_xchg((volatile __local int*)at, as_int(value)));
+}
 
 #include <kerf/opencl_math.h>

@@ -57,7 +57,10 @@ int print_error(OutputFormat format, const std::string& command, const Error& er
     write_all(stdout,
               Json::object({{"ok", false}, {"command", command}, {"error", details}}).text());
   } else {
-    write_all(stderr, "kerf: " + printable(error.what()) + "\n" + printable(error.help()) + '\n');
+    // Indented lines quote a compiler, and keep their shape.
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(error.what(), "\n  ")) lines.push_back(printable(line));
+    write_all(stderr, "kerf: " + join(lines, "\n  ") + "\n" + printable(error.help()) + '\n');
   }
   return status;
 }

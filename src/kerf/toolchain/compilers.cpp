@@ -35,7 +35,7 @@ std::string first_errors(std::string_view output, const Path& scratch) {
     for (const std::string_view piece : split(*line, folder)) pieces.emplace_back(piece);
     shown.push_back(shortened(join(pieces, "<kerf>"), kColumns));
   }
-  return join(shown, "\n");
+  return join(shown, "\n  ");
 }
 
 bool refuses_the_gpu(std::string_view output) {
@@ -85,7 +85,7 @@ Path run_compiler(const CompileJob& job, const std::vector<std::string>& words, 
                                        Path(words.front()).filename().string(), result.ending());
   if (result.timed_out)
     throw Error(ErrorCode::kTimeout, what, "Allow more seconds in KERF_COMPILE_TIMEOUT.");
-  const std::string message = what + ":\n" + first_errors(result.output, job.scratch);
+  const std::string message = what + ":\n  " + first_errors(result.output, job.scratch);
   if (refuses_the_gpu(result.output))
     throw Error(ErrorCode::kUsage, message, "Give --arch a GPU that this compiler knows.");
   throw Error(ErrorCode::kMalformedInput, message, help);
