@@ -36,7 +36,6 @@ std::optional<Path> find_rocm_bitcode(const Path& clang_prefix, const std::strin
   return std::nullopt;
 }
 
-// Only beside clang, because another release's bitcode may not load.
 std::optional<Path> find_libclc(const Path& clang_prefix) {
   if (const std::optional<std::string> named = environment_variable("KERF_LIBCLC")) {
     if (is_file(*named)) return normal_path(*named);
@@ -45,6 +44,7 @@ std::optional<Path> find_libclc(const Path& clang_prefix) {
   }
   std::vector<Path> folders = {clang_prefix / "share/clc", clang_prefix / "lib/clc"};
   for (const Path& resources : resource_folders(clang_prefix)) folders.push_back(resources / "lib/libclc");
+  folders.emplace_back("/usr/lib/clc");
   for (const Path& folder : folders) {
     if (is_file(folder / "amdgcn-amd-amdhsa.bc")) return folder / "amdgcn-amd-amdhsa.bc";
   }
