@@ -50,7 +50,7 @@ def cubin(*kernels, sm=90, old_abi=False, linked=True):
         strings.extend(text.encode() + b"\0")
         return len(strings) - len(text) - 1
 
-    sections = []  # Of (name, type, flags, bytes or a size), after the null section and the strings.
+    sections = []  # Of (name, type, flags, bytes or a size), from index 2.
     symbols, info = bytes(24), b""
     for index, kernel in enumerate(kernels, 1):
         code = code_of(kernel)
@@ -103,13 +103,17 @@ def lz4_block(data):
     """Packs only runs of zeros, as matches that overlap their own output."""
 
     def extension(length):
-        return b"" if length < 15 else b"\xff" * ((length - 15) // 255) + bytes([(length - 15) % 255])
+        return (
+            b"" if length < 15 else b"\xff" * ((length - 15) // 255) + bytes([(length - 15) % 255])
+        )
 
     block = b""
     while (start := data.find(bytes(8), 0, -12)) >= 0:
         literals, rest = data[: start + 1], data[start + 1 : -12]
         match = len(rest) - len(rest.lstrip(b"\0"))
-        block += bytes([min(len(literals), 15) << 4 | min(match - 4, 15)]) + extension(len(literals))
+        block += bytes([min(len(literals), 15) << 4 | min(match - 4, 15)]) + extension(
+            len(literals)
+        )
         block += literals + b"\x01\x00" + extension(match - 4)
         data = data[len(literals) + match :]
     return block + bytes([min(len(data), 15) << 4]) + extension(len(data)) + data
@@ -119,7 +123,15 @@ def entry(data, sm=90, kind=CUBIN, packing=0, packed=None, stated_size=None):
     packed = packed or {0: bytes, LZ4: lz4_block, ZSTD: zstd_frame}[packing](data)
     sizes = (len(packed), stated_size or len(data)) if packing else (0, 0)
     header = struct.pack(
-        "<HHIQI8xI8xQ8xQ", kind, 0x101, 64, len(padded(packed)), sizes[0], sm, 0x11 | packing, sizes[1]
+        "<HHIQI8xI8xQ8xQ",
+        kind,
+        0x101,
+        64,
+        len(padded(packed)),
+        sizes[0],
+        sm,
+        0x11 | packing,
+        sizes[1],
     )
     return header + padded(packed)
 

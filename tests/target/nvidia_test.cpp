@@ -47,7 +47,7 @@ TEST(NvidiaOccupancy, FindsTargetsWithSuffixes) {
 }
 
 TEST(NvidiaOccupancy, BudgetsAreTheLargestThatFit) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (const Sm& sm : all_sms()) {
     for (int64_t blocks = 1; blocks <= sm.max_blocks; ++blocks) {
       BlockFootprint block = random_block(random, sm);
@@ -98,7 +98,7 @@ cudaOccResult ask_cuda(const Sm& sm, const BlockFootprint& block) {
 }
 
 TEST(NvidiaOccupancy, EqualsCudasCalculator) {
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
   for (const Sm& sm : all_sms()) {
     for (int i = 0; i < 20'000; ++i) {
       const BlockFootprint block = random_block(random, sm);

@@ -6,10 +6,11 @@
 #include <map>
 #include <set>
 
-#include "kerf/base/error.h"
 #include "kerf/base/text.h"
+#include "kerf/read/bytes.h"
 #include "kerf/read/cubin_elf.h"
 #include "kerf/read/cubin_records.h"
+#include "kerf/read/elf_file.h"
 #include "kerf/read/nvidia_kernel.h"
 
 namespace kerf::read {
@@ -138,7 +139,7 @@ void add_registers_and_stack(const Module& module, const CubinElf::Entry& entry,
 
 CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, Citation cite) {
   constexpr int64_t kReservedSharedBytes = 1024;
-  constexpr uint32_t kFirstCudaToMarkSpills = 130;
+  constexpr uint32_t kFirstCudaToMarkSpills = 128;
   const CubinElf& elf = module.elf;
   const CubinElf::Section code = elf.section(".text.", entry.name);
   if (code.bytes.empty())
@@ -175,7 +176,7 @@ CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, C
     kernel.spills = stated(0, cite);
   } else {
     kernel.spills = Unknown{
-        "cubins before CUDA 13 do not tell spills from other uses of the stack: "
+        "cubins before CUDA 12.8 do not tell spills from other uses of the stack: "
         "inspect the log of `nvcc -Xptxas -v`"};
   }
   return kernel;
@@ -183,26 +184,19 @@ CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, C
 
 }  // namespace
 
-bool is_cubin(std::string_view head) {
-  constexpr uint16_t kCudaMachine = 190;
-  return head.size() >= 20 && head.starts_with("\177ELF") &&
-         field<uint16_t>(head, 18) == kCudaMachine;
-}
+bool is_cubin(std::string_view head) { return elf_machine(head) == kElfMachineCuda; }
 
 Cubin parse_cubin(std::string_view bytes, const Citation& place) {
-  std::string aligned;
-  if (reinterpret_cast<uintptr_t>(bytes.data()) % 8 != 0) bytes = aligned.assign(bytes);
+  const Bytes aligned = aligned_for_elf({bytes});
   try {
-    const Module module = read_module(bytes);
+    const Module module = read_module(aligned.view);
     Cubin cubin{compiler_of(module.elf), {}};
     for (const CubinElf::Entry& entry : module.elf.kernels)
       cubin.kernels.push_back(read_kernel(module, entry, place));
     return cubin;
   } catch (const Corrupt& corrupt) {
-    throw Error(ErrorCode::kMalformedInput,
-                fmt::format("{}: {} is truncated or corrupt: {}", place.file,
-                            place.member.empty() ? "the cubin" : place.member, corrupt.what()),
-                "Build or copy the file again.");
+    throw corrupt_binary(place.member.empty() ? place.file : place.file + ": " + place.member,
+                         corrupt.what());
   }
 }
 
@@ -211,7 +205,7 @@ Compiled read_cubin(const Path& path) {
   compiled.file = path.string();
   compiled.format = "cubin";
   const Citation place{.file = compiled.file};
-  Cubin cubin = parse_cubin(read_file(path), place);
+  Cubin cubin = parse_cubin(map_bytes(path).view, place);
   if (!cubin.compiler.empty()) compiled.compiler = {cubin.compiler, Kind::kStatic, {place}};
   compiled.kernels = std::move(cubin.kernels);
   return compiled;

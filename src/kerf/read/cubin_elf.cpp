@@ -41,6 +41,7 @@ bool holds_bytes(std::string_view name) {
 
 void add_kernels(const Elf& elf, const Elf::Elf_Shdr& table, Budget& budget, CubinElf& cubin) {
   constexpr uint8_t kEntryMark = 0x10;
+  constexpr size_t kMaxKernels = 100'000;
   const llvm::StringRef names = checked(elf.getStringTableForSymtab(table));
   const auto symbols = checked(elf.symbols(&table));
   std::set<std::string_view> seen;
@@ -48,6 +49,7 @@ void add_kernels(const Elf& elf, const Elf::Elf_Shdr& table, Budget& budget, Cub
     const Elf::Elf_Sym& symbol = symbols[index];
     if (symbol.getType() != llvm::ELF::STT_FUNC || (symbol.st_other & kEntryMark) == 0) continue;
     const std::string_view name = budget.spend(checked(symbol.getName(names)));
+    if (cubin.kernels.size() == kMaxKernels) throw Corrupt("it lists over 100,000 kernels");
     if (symbol.isDefined() && seen.insert(name).second) cubin.kernels.push_back({name, index});
   }
 }

@@ -6,6 +6,8 @@ std::vector<Record> records_in(std::string_view section) {
   // A record is a format, an attribute and 16 bits: the value, or the length of one that follows.
   constexpr size_t kHeaderBytes = 4;
   constexpr uint8_t kSizedFormat = 4;
+  constexpr size_t kMaxSectionBytes = size_t{16} << 20;
+  if (section.size() > kMaxSectionBytes) throw Corrupt("a section of attributes is over 16 MiB");
   std::vector<Record> records;
   while (!section.empty()) {
     if (section.size() < kHeaderBytes) throw Corrupt("an attribute record is cut short");

@@ -1,7 +1,6 @@
 #include "kerf/read/nvidia_kernel.h"
 
-#include <llvm/Demangle/Demangle.h>
-
+#include "kerf/read/amd_metadata.h"
 #include "kerf/target/nvidia.h"
 
 namespace kerf::read::nvidia {
@@ -13,7 +12,7 @@ std::string_view arch_of(std::string_view target) {
 
 CompiledKernel new_kernel(std::string_view symbol, std::string_view target, const Citation& cite) {
   CompiledKernel kernel;
-  kernel.name = llvm::demangle(symbol);
+  kernel.name = readable_kernel_name(std::string(symbol));
   kernel.symbol = symbol;
   kernel.arch = arch_of(target);
   kernel.target = target;

@@ -50,7 +50,7 @@ std::optional<int64_t> before(std::string_view line, std::string_view unit) {
   line = line.substr(0, at);
   const std::optional<int64_t> value =
       parse_integer(line.substr(line.find_last_not_of("0123456789") + 1));
-  return value && *value <= UINT32_MAX ? value : std::nullopt;
+  return value && *value <= int64_t{UINT32_MAX} ? value : std::nullopt;
 }
 
 class LogReader {
