@@ -89,7 +89,9 @@ def test_passes_are_joined(counted):
 
 
 def test_counter_names_in_any_case(counted):
-    assert counted({name.lower(): n for name, n in WRITES.items()})["counters"]["write_bytes"] == 2560
+    assert (
+        counted({name.lower(): n for name, n in WRITES.items()})["counters"]["write_bytes"] == 2560
+    )
 
 
 def test_launches_that_differ_are_flagged(kerf, tmp_path):

@@ -49,7 +49,7 @@ def test_a_halved_register_count_is_corrected_from_the_code(report):
 
 def test_accumulators_share_the_register_file(report):
     occupancy = report(straight("v_accvgpr_write_b32 a2, v60"))["occupancy"]
-    assert (occupancy["allocated_vgpr"], occupancy["model_waves_per_simd"]) == (67, 7)
+    assert (occupancy["allocated_vgpr"], occupancy["model_waves_per_simd"]) == (72, 7)
 
 
 def test_dynamic_lds_is_unknown_not_zero(report):

@@ -233,3 +233,21 @@ def test_a_kernel_at_the_matrix_roof_is_optimal(report):
     tflops = flops / launches.durations_ns[0] / 1000
     assert result["roofline"]["matrix_tflops"] == approx(tflops, rel=0.001)
     assert result["roofline"]["dtype"] == "bf16"
+
+
+def test_a_load_issued_among_others_in_flight_is_no_new_round_trip(report):
+    trace = straight(*[LOAD] * 4, vmcnt(2000, left=3), LOAD, vmcnt(2000), ADD).mirror()
+    assert rule(report(trace), "vmem_queue_depth")["state"] == "clear"
+
+
+@pytest.mark.parametrize("base, from_arguments", [("s[0:1]", True), ("s[4:5]", False)])
+def test_argument_loads_are_told_from_pointer_chasing(report, base, from_arguments):
+    trace = straight(SCALAR_LOAD, lgkmcnt(900), f"s_load_dword s9, {base}, 0x8", lgkmcnt(900))
+    why = advice(report(trace.mirror()))["scalar_load_chain"]["why"]
+    assert ("kernel arguments" in why) == from_arguments
+
+
+def test_atomics_get_no_store_advice(report):
+    atomic = "global_atomic_add_f32 v1, v2, s[6:7]"
+    trace = Trace([atomic, atomic, Step("s_endpgm", duration=2000)]).fill().mirror()
+    assert rule(report(trace), "store_drain")["state"] == "clear"

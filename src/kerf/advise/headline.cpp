@@ -23,9 +23,9 @@ std::string conclusion(const Report& report) {
   if (report.optimal) return "Well tuned: nothing to change. " + report.roofline.basis;
   const std::string bound = bound_sentence(report.roofline);
   if (report.advice.recommendations.empty()) {
-    return bound + (report.stalls ? "No rule finds a change that is likely to gain."
-                                  : "Nothing here points at a change; a thread trace (kerf "
-                                    "capture) would show where its time goes.");
+    return bound + (report.stalls
+                        ? "No rule finds a change that is likely to gain."
+                        : "For advice on its instructions, take a thread trace with kerf capture.");
   }
   const Recommendation& first = report.advice.recommendations.front();
   return fmt::format("{}{} {}: likely {} of the time (estimated).", bound, first.why,

@@ -5,6 +5,26 @@
 
 namespace kerf::advise {
 
+namespace {
+
+// Whether the waits before a batch of loads left at least as many in flight as the batch adds.
+bool overlaps_earlier_loads(const Code& code, uint32_t last_wait, const Cost& wait) {
+  if (code.rows[wait.producer].instruction.op != isa::Op::kLoad) return false;
+  std::optional<int> left_in_flight;
+  int batch = 0;
+  for (uint32_t row = last_wait; row < wait.row; ++row) {
+    const isa::Instruction& instruction = code.rows[row].instruction;
+    if (!code.rows[row].ran()) continue;
+    if (instruction.op == isa::Op::kLoad) ++batch;
+    const std::optional<uint8_t> limit = instruction.wait[static_cast<size_t>(isa::Counter::kLoad)];
+    if (limit && row < wait.producer)
+      left_in_flight = std::min<int>(*limit, left_in_flight.value_or(*limit));
+  }
+  return left_in_flight >= batch;
+}
+
+}  // namespace
+
 const Cost& Tally::largest() const {
   return **std::ranges::max_element(
       costs, {}, [](const Cost* cost) { return std::pair(cost->critical_exposed, cost->cycles); });
@@ -21,11 +41,13 @@ double Subject::share_of_time(double critical_cycles) const {
 
 Tally Subject::tally(const std::function<bool(const Cost&)>& selected) const {
   const analyze::Timeline& timeline = traced().timeline;
+  int64_t critical_lifetime = 0;
+  for (const Cost& cost : timeline.costs) critical_lifetime += cost.critical_cycles;
   Tally result;
   for (const Cost& cost : timeline.costs) {
     if (!selected(cost)) continue;
     result.share += share_of_time(cost.critical_exposed);
-    result.lifetime_pct += stats::percent(cost.cycles, timeline.lifetime_cycles);
+    result.lifetime_pct += stats::percent(cost.critical_cycles, critical_lifetime);
     result.costs.push_back(&cost);
   }
   return result;
@@ -50,7 +72,8 @@ Finding Subject::finding(const Tally& tally, std::string why) const {
           .cites = std::move(cites)};
 }
 
-int count_round_trips(const Tally& waits, const std::function<bool(uint32_t producer)>& counts) {
+int Subject::count_round_trips(const Tally& waits,
+                               const std::function<bool(uint32_t producer)>& counts) const {
   // A wait far shorter than the longest found its data already there.
   constexpr int64_t kNegligible = 20;
   int64_t longest = 0;
@@ -59,7 +82,9 @@ int count_round_trips(const Tally& waits, const std::function<bool(uint32_t prod
   std::optional<uint32_t> last_wait;
   for (const Cost* wait : waits.costs) {
     if (!wait->has_producer() || wait->cycles * kNegligible < longest) continue;
-    if (last_wait && wait->producer < *last_wait) continue;
+    if (last_wait &&
+        (wait->producer < *last_wait || overlaps_earlier_loads(code(), *last_wait, *wait)))
+      continue;
     if (!last_wait || counts(wait->producer)) ++trips;
     last_wait = wait->row;
   }

@@ -44,8 +44,8 @@ using Outcome = std::variant<Clear, Finding, Unknown>;
 
 /// A selection of costs, summed.
 struct Tally {
-  double share = 0;  ///< Of the kernel's time, by exposed cycles on the critical SIMDs.
-  double lifetime_pct = 0;
+  double share = 0;         ///< Of the kernel's time, by exposed cycles on the critical SIMDs.
+  double lifetime_pct = 0;  ///< Of the waves on those SIMDs.
   std::vector<const Cost*> costs;  ///< In the order of their rows.
 
   bool empty() const { return costs.empty(); }
@@ -67,12 +67,12 @@ struct Subject {
   Tally tally(Cause cause) const;
   /// Cycles of the critical SIMDs as a share of the kernel's time.
   double share_of_time(double critical_cycles) const;
+  /// How many times the waves wait in series for the operations in `waits`. A new round trip starts
+  /// with a batch that is issued after a wait, and is larger than what that wait left in flight.
+  int count_round_trips(const Tally& waits,
+                        const std::function<bool(uint32_t producer)>& counts) const;
   /// A finding that blames all of a tally, and points at its largest cost.
   Finding finding(const Tally& tally, std::string why) const;
 };
-
-/// How many times the waves wait in series for the operations in `waits`: a new round trip starts
-/// at each wait for an operation that was issued after the wait before it.
-int count_round_trips(const Tally& waits, const std::function<bool(uint32_t producer)>& counts);
 
 }  // namespace kerf::advise

@@ -54,6 +54,10 @@ void call_latency(const Gpu& gpu, Roofline& roofline) {
   const double requested = roofline.requested_tb_per_s.value_or(0);
   std::string basis = fmt::format("No unit is shown to be near its limit: memory is at {}",
                                   load_text(loads.memory));
+  if (!roofline.counted_tb_per_s && requested > *roofline.unshared_tb_per_s) {
+    basis += " (" + percent_text(100 * requested / *gpu.attainable_tb_per_s) +
+             " if no cache served any of it)";
+  }
   if (loads.matrix.value_or(0) > 0) basis += ", the matrix unit at " + load_text(loads.matrix);
   if (loads.vector) basis += ", vector issue at " + load_text(loads.vector);
   basis += '.';
@@ -99,7 +103,7 @@ void call_bound(const Kernel& kernel, Roofline& roofline) {
     decide(roofline, Bound::kCompute, loads.vector, Confidence::kHigh,
            fmt::format("Vector instructions fill {} of the issue slots, so only running fewer of "
                        "them can gain much.",
-                       load_text(loads.vector)));
+                       percent_text(100 * std::min(1.0, vector))));
   } else if (loads.memory) {
     call_latency(gpu, roofline);
   } else {

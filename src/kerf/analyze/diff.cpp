@@ -38,6 +38,16 @@ void heed_new_doubts(Diff& diff) {
   }
 }
 
+// With two runs in one input, the verdict could be about the wrong one.
+void heed_mixed_runs(Diff& diff) {
+  for (const Profile* profile : {&diff.before.profile, &diff.after.profile}) {
+    const auto mixed = std::ranges::find(profile->doubts, "several_captures", &Profile::Doubt::id);
+    if (mixed == profile->doubts.end()) continue;
+    diff.outcome = DiffOutcome::kUndecided;
+    diff.reason = fmt::format("{} holds more than one run. {}", profile->path, mixed->message);
+  }
+}
+
 void add_warnings(Diff& diff, const DiffRules& rules) {
   const Profile& before = diff.before.profile;
   const Profile& after = diff.after.profile;
@@ -53,7 +63,7 @@ void add_warnings(Diff& diff, const DiffRules& rules) {
   }
   for (const auto& [side, profile] : {std::pair("before", &before), std::pair("after", &after)}) {
     for (const Profile::Doubt& doubt : profile->doubts) {
-      if (doubt.is_error || doubt.id == "skipped_files" || doubt.id == "several_captures") {
+      if (doubt.is_error || doubt.id == "skipped_files" || doubt.id == "partial_kernel_trace") {
         diff.warnings.push_back(fmt::format("{}: {}: {}", side, doubt.id, doubt.message));
       }
     }
@@ -77,6 +87,7 @@ Diff compare_sides(DiffSide before, DiffSide after, const DiffRules& rules,
     diff.reason = std::move(verdict.reason);
     diff.time = verdict.comparison;
     heed_new_doubts(diff);
+    heed_mixed_runs(diff);
     explain_diff(diff);
   }
   add_warnings(diff, rules);

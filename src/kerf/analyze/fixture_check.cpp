@@ -23,7 +23,7 @@ std::vector<FixtureItem> check_capture(const Fixture& fixture, const Profile& no
   broken("wrong_kernel", kernel_difference(good, now));
   broken("wrong_shape", shape_difference(good, now));
   for (const Profile::Doubt& doubt : now.doubts) {
-    if (doubt.is_error) broken(doubt.id, doubt.message);
+    if (doubt.is_error || doubt.id == "several_captures") broken(doubt.id, doubt.message);
   }
   if (!good.causes.empty() && now.causes.empty()) {
     broken("no_trace",

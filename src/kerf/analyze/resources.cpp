@@ -45,10 +45,17 @@ int64_t both_files(int64_t vgprs, int64_t accumulators) {
 // On gfx950, rocprofv3 before rocm-systems pull request 5862 gives half the allocation, and no
 // accumulators. A true allocation is a multiple of 8, and at least what the code uses.
 Fact<int64_t> allocated_vgprs(const Kernel& kernel, const Fact<int64_t>& used) {
+  const target::Arch* arch = kernel.gpu.arch;
+  const int64_t granule = arch == nullptr
+                              ? 1
+                              : arch->vgpr_granule * arch->wave_size /
+                                    std::max<int64_t>(arch->wave_size, kernel.wave_size());
+  Fact<int64_t> by_use =
+      as_kind(Kind::kEstimated,
+              derive([&](int64_t count) { return stats::round_up(count, granule); }, used));
   const Fact<int64_t> vgprs = recorded(kernel, &RecordedResources::vgprs);
   if (vgprs.value_or(0) == 0)
-    return used ? as_kind(Kind::kEstimated, used)
-                : Unknown{vgprs ? "the profiler recorded 0 registers" : vgprs.why()};
+    return used ? by_use : Unknown{vgprs ? "the profiler recorded 0 registers" : vgprs.why()};
   const int64_t accumulators = recorded(kernel, &RecordedResources::accum_vgprs).value_or(0);
   int64_t total = both_files(*vgprs, accumulators);
   if (kernel.gpu.arch_name.value_or("") == "gfx950" && accumulators == 0) {
@@ -58,7 +65,7 @@ Fact<int64_t> allocated_vgprs(const Kernel& kernel, const Fact<int64_t>& used) {
       return Unknown{"on gfx950 some rocprofv3 versions halve it, and there is no code to tell by"};
     }
   }
-  if (total < used.value_or(0)) return as_kind(Kind::kEstimated, used);
+  if (total < used.value_or(0)) return by_use;
   return {total, Kind::kStatic, vgprs.cites()};
 }
 

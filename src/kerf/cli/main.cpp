@@ -39,8 +39,8 @@ void add_output_options(CLI::App& app) {
       ->expected(1)
       ->take_last()
       ->check(CLI::IsMember({"text", "table", "json", "markdown"}).description(""));
-  app.add_flag("--json", "The same as -f json");
-  app.add_flag("-q,--quiet", "Show no progress");
+  app.add_flag("--json")->description("The same as -f json");
+  app.add_flag("-q,--quiet")->description("Show no progress");
 }
 
 void add_command(CLI::App& parent, const Command& command) {

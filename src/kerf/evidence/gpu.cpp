@@ -21,6 +21,17 @@ std::vector<const Product*> candidates(const Agent& agent, std::string_view arch
   return {named};
 }
 
+std::string why_no_figure(const Agent& agent, const std::string& arch,
+                          const std::vector<const Product*>& products) {
+  const auto example = std::ranges::find(target::all_products(), arch, &Product::arch);
+  if (example == target::all_products().end() || (products.empty() && agent.cus)) {
+    return fmt::format("kerf's GPU table has no {} product{}", arch,
+                       agent.cus ? fmt::format(" with {} CUs", *agent.cus) : "");
+  }
+  return fmt::format("{} products differ in it; name one, as in --arch '{}'", arch,
+                     (products.empty() ? &*example : products.back())->name);
+}
+
 /// A figure from the table, if every product that the GPU could be has the same.
 template <class T, class Figure>
 Fact<T> agreed(const std::vector<const Product*>& products, Figure figure, const Citations& cites,
@@ -45,11 +56,7 @@ Gpu describe_gpu(const Agent& agent) {
   gpu.arch_name = {gpu.arch != nullptr ? std::string(gpu.arch->name) : agent.arch, Kind::kStatic,
                    cites};
   const std::vector<const Product*> products = candidates(agent, *gpu.arch_name);
-  const std::string gap =
-      products.empty() ? fmt::format("kerf's GPU table has no {} product{}", *gpu.arch_name,
-                                     agent.cus ? fmt::format(" with {} CUs", *agent.cus) : "")
-                       : fmt::format("{} products differ in it; name one, as in --arch {}",
-                                     *gpu.arch_name, products.back()->name);
+  const std::string gap = why_no_figure(agent, *gpu.arch_name, products);
   const auto recorded_or = [&](std::optional<int64_t> recorded, int Product::* figure) {
     return recorded ? Fact<int64_t>(*recorded, Kind::kStatic, cites)
                     : agreed<int64_t>(products, figure, cites, gap);

@@ -73,7 +73,10 @@ Fact<double> scaled(const Fact<double>& fact, double factor) {
 }
 
 Fact<double> either(const Fact<double>& preferred, const Fact<double>& other) {
-  return preferred || !other ? preferred : other;
+  if (preferred || other) return preferred ? preferred : other;
+  constexpr std::string_view kAbsent = " was not collected";
+  if (!preferred.why().ends_with(kAbsent)) return preferred;
+  return Unknown{preferred.why() + ", nor " + other.why().substr(0, other.why().find(kAbsent))};
 }
 
 Fact<double> ratio(const Fact<double>& part, const Fact<double>& whole, const char* if_none) {

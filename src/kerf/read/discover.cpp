@@ -24,10 +24,6 @@ std::optional<Path> bundle_of(const TraceLocation& trace) {
   return std::nullopt;
 }
 
-Path home_of(const TraceLocation& trace) {
-  return bundle_of(trace).value_or(trace.path().parent_path());
-}
-
 std::optional<int64_t> number_after(std::string_view name, std::string_view label) {
   const size_t at = name.find(label);
   if (at == std::string_view::npos) return std::nullopt;
@@ -191,6 +187,10 @@ int relevance(const FoundFile& file, const std::string& tag) {
 }
 
 }  // namespace
+
+Path home_of(const TraceLocation& trace) {
+  return bundle_of(trace).value_or(trace.path().parent_path());
+}
 
 Found discover(const std::vector<Path>& paths) {
   Found found;

@@ -37,6 +37,9 @@ struct Found {
   std::vector<Skipped> unreadable;
 };
 
+/// The folder of the capture that a trace is part of.
+Path home_of(const TraceLocation& trace);
+
 /// Finds the profiler files in or under each path.
 Found discover(const std::vector<Path>& paths);
 

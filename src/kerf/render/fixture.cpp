@@ -37,6 +37,16 @@ Json profile_json(const Profile& profile) {
        {"causes", causes}});
 }
 
+std::string time_text(const stats::Summary& time, double tolerance_pct) {
+  std::string text =
+      fmt::format("{}, and may grow by {:g}%", duration_text(time.median), tolerance_pct);
+  const double margin = stats::margin_for(time.count, tolerance_pct / 100);
+  if (margin == tolerance_pct / 100) return text;
+  return fmt::format(
+      "{}. With only {}, a check is undecided from there to {}; time more launches to close that",
+      text, count_of(time.count, "timing"), percent_text(100 * margin));
+}
+
 std::string headline(const FixtureCheck& check) {
   const std::string& first = check.items.front().message;
   switch (check.state) {
@@ -78,10 +88,8 @@ Page fixture_page(const Fixture& fixture, const std::string& file) {
       .rows = {
           {"GPU", profile.arch.empty() ? kUnchecked : profile.arch},
           {"launch", profile.launch ? profile.launch->text() : "grid unknown"},
-          {"time", profile.time_ns ? fmt::format("{}, and may grow by {}",
-                                                 duration_text(profile.time_ns->median),
-                                                 percent_text(fixture.tolerances.time_pct))
-                                   : kUnchecked},
+          {"time",
+           profile.time_ns ? time_text(*profile.time_ns, fixture.tolerances.time_pct) : kUnchecked},
           {"mapped source", profile.mapped_pct ? percent_text(*profile.mapped_pct) : kUnchecked},
           {"top cause", profile.top_cause().empty() ? kUnchecked : profile.top_cause()}}};
   if (!fixture.reason.empty()) table.rows.push_back({"reason", fixture.reason});

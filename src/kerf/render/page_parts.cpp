@@ -176,9 +176,14 @@ void add_origin(Page& page, const Origin& origin, bool full) {
   const size_t limit = full ? 200 : 4;
   page.heading("Inputs");
   Page::Table table;
-  if (origin.trace) table.rows.push_back({"trace", trace_text(*origin.trace, full)});
+  const bool names_repeat =
+      origin.trace && std::ranges::any_of(origin.other_traces, [&](const TraceLabel& other) {
+        return Path(other.path).filename() == Path(origin.trace->path).filename();
+      });
+  if (origin.trace)
+    table.rows.push_back({"trace", trace_text(*origin.trace, full || names_repeat)});
   for (const TraceLabel& other : origin.other_traces | std::views::take(limit)) {
-    table.rows.push_back({"not shown", trace_text(other, full)});
+    table.rows.push_back({"not shown", trace_text(other, full || names_repeat)});
   }
   if (!origin.other_traces.empty()) {
     table.rows.push_back(

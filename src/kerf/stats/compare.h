@@ -25,6 +25,9 @@ inline constexpr double kRunToRunMargin = 0.02;
 inline constexpr double kFewTimingsMargin = 0.10;
 inline constexpr double kOneTimingMargin = 0.25;
 
+/// The margin when the side with fewer timings has `count`.
+double margin_for(int64_t count, double least_margin);
+
 Comparison compare_times(const Summary& before, const Summary& after,
                          double least_margin = kRunToRunMargin);
 

@@ -17,7 +17,7 @@ namespace {
 
 void require_sound(const Profile& profile) {
   for (const Profile::Doubt& doubt : profile.doubts) {
-    if (!doubt.is_error) continue;
+    if (!doubt.is_error && doubt.id != "several_captures") continue;
     throw Error(ErrorCode::kNoArtifact,
                 fmt::format("{}: it fails the check {}, so it is no known-good profile",
                             profile.path, doubt.id),

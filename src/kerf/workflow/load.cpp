@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <set>
+#include <tuple>
 #include <utility>
 
+#include "kerf/analyze/capture_checks.h"
 #include "kerf/analyze/checks.h"
 #include "kerf/analyze/operation.h"
 #include "kerf/base/error.h"
@@ -36,6 +38,22 @@ std::optional<Check> keep_one_run(std::vector<read::FoundFile>& files) {
       "Give one capture's folder as PATH, or two of them to kerf diff."};
 }
 
+std::optional<Check> other_capture(const read::Found& found, const read::TraceLocation& chosen,
+                                   const Origin& origin) {
+  for (const read::TraceLocation& other : found.traces) {
+    const auto label =
+        std::ranges::find(origin.other_traces, other.path().string(), &TraceLabel::path);
+    const bool same_kernel =
+        label != origin.other_traces.end() && label->kernel == origin.trace.value().kernel;
+    if (!same_kernel || read::home_of(other) == read::home_of(chosen)) continue;
+    return Check{"several_captures", Severity::kWarning,
+                 fmt::format("This is of {} alone, though {} has the same kernel.",
+                             read::home_of(chosen).string(), read::home_of(other).string()),
+                 "Give one capture's folder as PATH, or two of them to kerf diff."};
+  }
+  return std::nullopt;
+}
+
 [[noreturn]] void refuse_nothing_found(const Input& input, const InputLog& log) {
   // The one file that could have served is damaged, and that is the news.
   if (!log.skipped.empty()) {
@@ -54,6 +72,9 @@ void finish(const Input& input, const Capture& capture, Placement placement, Exa
   examined.operation = analyze::survey_operation(capture, placement.table, placement.group,
                                                  examined.kernel, measured_ns);
   examined.conditions = capture.conditions;
+  std::ranges::move(
+      analyze::check_capture(capture, placement.table, placement.group, examined.kernel),
+      std::back_inserter(placement.checks));
   examined.measures = analyze::measure(examined.kernel);
   std::vector<Skipped>& skipped = examined.origin.files.skipped;
   if (const auto& code = examined.measures.code) {
@@ -74,8 +95,16 @@ void examine_trace(const Input& input, const read::Found& found, const read::Tra
     kernel.trace = read::read_trace_folder(*trace.folder, trace.wave_files, code, log);
 
   std::vector<read::FoundFile> files = read::companions_of(trace, found);
-  const std::optional<Check> several = keep_one_run(files);
+  std::optional<Check> several = keep_one_run(files);
+  if (!several) several = other_capture(found, trace, examined.origin);
   const Capture capture = read::read_capture_files(files, log);
+  if (std::ranges::any_of(log.skipped, [](const Skipped& file) {
+        return file.file.ends_with("kernel_trace.csv");
+      })) {
+    const Unknown damaged{"the kernel trace is damaged"};
+    std::tie(kernel.launch, kernel.resources, kernel.durations_ns) =
+        std::tuple(damaged, damaged, damaged);
+  }
   Placement placement = assemble_traced(input, capture, trace, kernel);
   if (several) placement.checks.push_back(*several);
   finish(input, capture, std::move(placement), examined);

@@ -6,11 +6,12 @@
 namespace kerf::advise {
 
 Outcome store_drain(const Subject& subject) {
+  // An atomic can be neither widened nor made before its sum is complete.
   const Tally waits = subject.tally([&](const Cost& cost) {
     return (cost.cause == Cause::kStoreDrain || cost.cause == Cause::kGlobalStore) &&
-           !subject.is_spill(cost.producer);
+           !subject.is_spill(cost.producer) && !subject.instruction(cost.producer).atomic;
   });
-  if (waits.empty()) return Clear{"no wave waits for its stores"};
+  if (waits.empty()) return Clear{"no wave waits for a plain store"};
 
   // The last store of the last wave must drain whatever is done.
   double stores = 0;

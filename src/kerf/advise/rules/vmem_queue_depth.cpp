@@ -13,9 +13,9 @@ Outcome vmem_queue_depth(const Subject& subject) {
   });
   if (waits.empty()) return Clear{"straight-line code does not wait for global loads"};
 
-  const int trips = count_round_trips(waits, [](uint32_t) { return true; });
+  const int trips = subject.count_round_trips(waits, [](uint32_t) { return true; });
   // A load whose address is itself loaded cannot start sooner, and nor can an atomic.
-  const int independent = count_round_trips(waits, [&](uint32_t producer) {
+  const int independent = subject.count_round_trips(waits, [&](uint32_t producer) {
     return !traced.work.addresses.origins[producer].vector_load &&
            !subject.instruction(producer).atomic;
   });
