@@ -77,7 +77,8 @@ class KernelSymbols {
     } else if (target.starts_with("gfx1")) {
       const int wave32 =
           descriptor.kernel_code_properties & hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
-      const uint32_t wgp = descriptor.compute_pgm_rsrc1 & hsa::COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE;
+      const uint32_t wgp =
+          descriptor.compute_pgm_rsrc1 & hsa::COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE;
       entry.add(".wavefront_size", wave32 != 0 ? 32 : 64);
       entry.add(".workgroup_processor_mode", wgp != 0 ? 1 : 0);
     } else {

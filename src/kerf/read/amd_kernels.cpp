@@ -37,8 +37,8 @@ class OpenCodeObjects {
  public:
   std::shared_ptr<const Opened> open(const Source& source) {
     const std::scoped_lock lock(mutex_);
-    const auto found =
-        std::ranges::find_if(recent_, [&](const auto& opened) { return opened->source == &source; });
+    const auto found = std::ranges::find_if(
+        recent_, [&](const auto& opened) { return opened->source == &source; });
     if (found == recent_.end()) {
       while (recent_.size() >= kMostOpen || heap_bytes() > kMostHeapBytes) recent_.pop_back();
       recent_.push_front(std::make_shared<const Opened>(source));
@@ -78,14 +78,14 @@ struct ReadCode {
   Code operator()() const {
     const std::shared_ptr<const Opened> opened = objects->open(*source);
     const ElfFile::Section& section = opened->elf.sections().at(range.section);
-    Code code{.file = source->file,
-              .form = Code::Form::kBinary,
-              .member = source->member,
-              .name = readable_kernel_name(symbol),
-              .symbol = symbol,
-              .rows = disassemble(section.contents.substr(range.offset, range.size),
-                                  static_cast<int64_t>(section.address + range.offset), arch,
-                                  wave_size)};
+    Code code{
+        .file = source->file,
+        .form = Code::Form::kBinary,
+        .member = source->member,
+        .name = readable_kernel_name(symbol),
+        .symbol = symbol,
+        .rows = disassemble(section.contents.substr(range.offset, range.size),
+                            static_cast<int64_t>(section.address + range.offset), arch, wave_size)};
     opened->lines.annotate(range.section, code.rows);
     return code;
   }

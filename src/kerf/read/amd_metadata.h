@@ -10,6 +10,8 @@
 
 namespace kerf::read {
 
+inline constexpr int64_t kLargestWorkgroupSide = 65'535;
+
 /// One entry of `amdhsa.kernels`. Hand-written kernels leave out most keys.
 struct AmdKernelEntry {
   struct Count {

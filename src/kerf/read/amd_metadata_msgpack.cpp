@@ -70,12 +70,12 @@ class NoteParser {
   }
 
   int64_t block_size() {
-    constexpr int64_t kLargestSide = 65'535;
     if (next(Type::Array).Length != 3) throw corrupt("a workgroup has other than 3 sides");
     int64_t threads = 1;
     for (int axis = 0; axis < 3; ++axis) {
       const int64_t side = integer_of(next()).value_or(-1);
-      if (side < 0 || side > kLargestSide) throw corrupt("a workgroup's side is out of range");
+      if (side < 0 || side > kLargestWorkgroupSide)
+        throw corrupt("a workgroup's side is out of range");
       threads *= side;
     }
     return threads;

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "kerf/base/error.h"
-#include "kerf/read/gpu_binary.h"
+#include "kerf/read/amd_listing.h"
+#include "kerf/read/compiler_folder.h"
 #include "kerf/read/cubin.h"
 #include "kerf/read/fatbin.h"
+#include "kerf/read/gpu_binary.h"
 #include "kerf/read/ptxas_log.h"
 
 namespace kerf::read {
@@ -33,7 +35,10 @@ const Reader* reader_for(const Path& path) {
        [](const Path& file, const std::optional<std::string>&) { return read_ptxas_log(file); }},
 
       // AMD, and host programs that embed either vendor's code
+      {is_compiler_folder, read_compiler_folder},
+      {is_triton_file, read_triton_file},
       {is_gpu_binary, read_gpu_binary},
+      {is_amd_listing, read_amd_listing},
 
   };
   const std::string head = is_folder(path) ? "" : read_head(path, kHeadBytes);

@@ -51,8 +51,8 @@ void DwarfLines::annotate(size_t section, std::vector<CodeRow>& rows) const {
   const auto first = static_cast<uint64_t>(rows.front().address);
   const auto last = static_cast<uint64_t>(rows.back().address);
   // Frames are slow to find, and change only where the line table has a row.
-  const llvm::DILineInfoTable table =
-      context_->getLineInfoForAddressRange({first, section}, last - first + 1, {PathKind::RawValue});
+  const llvm::DILineInfoTable table = context_->getLineInfoForAddressRange(
+      {first, section}, last - first + 1, {PathKind::RawValue});
   const auto* change = table.begin();
   std::string source;
   for (CodeRow& row : rows) {

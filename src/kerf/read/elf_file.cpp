@@ -34,8 +34,9 @@ ElfFile::ElfFile(Bytes bytes, std::string place)
   if (all.size() < sizeof(elf::Elf64_Ehdr) || !elf_machine(all))
     throw corrupt_binary(place_, "it has no whole ELF header");
   if (all[elf::EI_CLASS] != elf::ELFCLASS64 || all[elf::EI_DATA] != elf::ELFDATA2LSB) {
-    throw Error(ErrorCode::kMalformedInput, place_ + ": it is not 64-bit little-endian ELF",
-                "GPU code and the programs that embed it are: check that it is the file you meant.");
+    throw Error(
+        ErrorCode::kMalformedInput, place_ + ": it is not 64-bit little-endian ELF",
+        "GPU code and the programs that embed it are: check that it is the file you meant.");
   }
   object_ = std::make_shared<Object>(take(Object::create({all, ""}), place_));
   const auto& tables = tables_of(*object_);
