@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "kerf/base/text.h"
+#include "kerf/results/inspection.h"
 
 namespace kerf::advise {
 namespace {
@@ -18,7 +19,18 @@ std::string bound_sentence(const Roofline& roofline) {
                                                  : "Latency-bound. ";
 }
 
+std::string static_conclusion(const Inspection& inspection) {
+  const std::string others =
+      inspection.kernels.size() > 1
+          ? fmt::format("The first of {} that kerf inspect lists; --kernel chooses another. ",
+                        count_of(std::ssize(inspection.kernels), "kernel"))
+          : "";
+  return others + (inspection.suggestions.empty() ? "The compiler's output suggests no experiment."
+                                                  : inspection.suggestions.front().action);
+}
+
 std::string conclusion(const Report& report) {
+  if (report.is_static()) return static_conclusion(*report.inspection);
   if (report.advice_withheld) return "No advice. " + report.checks.front().finding;
   if (report.optimal) return "Well tuned: nothing to change. " + report.roofline.basis;
   const std::string bound = bound_sentence(report.roofline);

@@ -7,6 +7,7 @@
 
 #include "kerf/analyze/residency.h"
 #include "kerf/analyze/resources.h"
+#include "kerf/evidence/compiled.h"
 #include "kerf/stats/summary.h"
 
 namespace kerf::analyze {
@@ -125,13 +126,15 @@ void add_idle_cus(const Kernel& kernel, Occupancy& occupancy) {
 target::Footprint footprint_of(const Kernel& kernel, const Resources& resources) {
   // vcc, flat_scratch and xnack_mask follow the numbered registers.
   constexpr int64_t kSpecialSgprs = 6;
+  // The profiler's count is rounded up too far to tell 8 waves from 7.
+  int64_t sgprs = kernel.code ? resources.sgprs.value_or(0) + kSpecialSgprs : 0;
+  if (kernel.build) sgprs = kernel.build->scalar_registers.value_or(sgprs);
   return {.waves_per_workgroup = kernel.launch
                                      ? kernel.launch->waves_per_workgroup(kernel.wave_size())
                                      : kSimdsPerDomain,
           .wave_size = kernel.wave_size(),
           .vgprs = resources.allocated_vgprs.value_or(0),
-          // The profiler's count is rounded up too far to tell 8 waves from 7.
-          .sgprs = kernel.code ? resources.sgprs.value_or(0) + kSpecialSgprs : 0,
+          .sgprs = sgprs,
           .lds_bytes = resources.lds_bytes.value_or(0)};
 }
 

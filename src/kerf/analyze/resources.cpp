@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "kerf/evidence/compiled.h"
 #include "kerf/isa/operands.h"
 #include "kerf/stats/summary.h"
 
@@ -42,17 +43,40 @@ int64_t both_files(int64_t vgprs, int64_t accumulators) {
   return accumulators == 0 ? vgprs : stats::round_up(vgprs, kAccumulatorAlignment) + accumulators;
 }
 
+Fact<int64_t> in_granules(const Kernel& kernel, const Fact<int64_t>& vgprs) {
+  const target::Arch* arch = kernel.gpu.arch;
+  if (arch == nullptr) return vgprs;
+  const int64_t granule = int64_t{arch->vgpr_granule} * arch->wave_size /
+                          std::max<int64_t>(arch->wave_size, kernel.wave_size());
+  return derive([&](int64_t count) { return stats::round_up(count, granule); }, vgprs);
+}
+
+void use_exact(const CompiledKernel& build, Resources& resources) {
+  const auto replace = [](Fact<int64_t>& figure, const Fact<int64_t>& exact) {
+    if (exact) figure = exact;
+  };
+  replace(resources.sgprs, build.scalar_registers);
+  replace(resources.scratch_bytes, build.private_bytes);
+  replace(resources.accum_vgprs, build.accum_registers);
+  replace(resources.arch_vgprs,
+          derive(std::minus(), build.vector_registers, build.accum_registers));
+  if (!resources.arch_vgprs && !build.accum_registers)
+    resources.arch_vgprs = build.vector_registers;
+  // Some profilers' files count what the launch added, which no code object knows.
+  constexpr int64_t kMostRounding = 2048;
+  if (build.dynamic_local_bytes) {
+    replace(resources.lds_bytes, derive(std::plus(), build.local_bytes, build.dynamic_local_bytes));
+  } else if (resources.lds_bytes.value_or(0) < build.local_bytes.value_or(0) + kMostRounding) {
+    replace(resources.lds_bytes, build.local_bytes);
+  }
+}
+
 // On gfx950, rocprofv3 before rocm-systems pull request 5862 gives half the allocation, and no
 // accumulators. A true allocation is a multiple of 8, and at least what the code uses.
 Fact<int64_t> allocated_vgprs(const Kernel& kernel, const Fact<int64_t>& used) {
-  const target::Arch* arch = kernel.gpu.arch;
-  const int64_t granule = arch == nullptr
-                              ? 1
-                              : arch->vgpr_granule * arch->wave_size /
-                                    std::max<int64_t>(arch->wave_size, kernel.wave_size());
-  Fact<int64_t> by_use =
-      as_kind(Kind::kEstimated,
-              derive([&](int64_t count) { return stats::round_up(count, granule); }, used));
+  if (kernel.build && kernel.build->vector_registers)
+    return in_granules(kernel, kernel.build->vector_registers);
+  Fact<int64_t> by_use = as_kind(Kind::kEstimated, in_granules(kernel, used));
   const Fact<int64_t> vgprs = recorded(kernel, &RecordedResources::vgprs);
   if (vgprs.value_or(0) == 0)
     return used ? by_use : Unknown{vgprs ? "the profiler recorded 0 registers" : vgprs.why()};
@@ -87,9 +111,10 @@ Resources find_resources(const Kernel& kernel) {
   if (kernel.code) {
     add_register_use(*kernel.code, resources);
     used = derive(both_files, resources.arch_vgprs, resources.accum_vgprs);
-    if (resources.lds_bytes.value_or(1) == 0 && uses_lds(*kernel.code)) {
-      resources.lds_bytes = Unknown{"the kernel's LDS is dynamic, which the profiler leaves out"};
-    }
+  }
+  if (kernel.build) use_exact(*kernel.build, resources);
+  if (kernel.code && resources.lds_bytes.value_or(1) == 0 && uses_lds(*kernel.code)) {
+    resources.lds_bytes = Unknown{"the kernel's LDS is dynamic, which the profiler leaves out"};
   }
   resources.allocated_vgprs = allocated_vgprs(kernel, used);
   return resources;

@@ -1,5 +1,6 @@
 #include "kerf/workflow/report.h"
 
+#include "kerf/cli/compile_options.h"
 #include "kerf/cli/input_options.h"
 #include "kerf/render/report_json.h"
 #include "kerf/render/report_page.h"
@@ -10,6 +11,11 @@ namespace {
 Outcome run(const Arguments& arguments) {
   workflow::Input input = input_from(arguments);
   input.measured_us = arguments.positive_number("--measured-us");
+  const workflow::CompileOptions compile = compile_options(arguments);
+  input.defines = compile.defines;
+  input.include_folders = compile.include_folders;
+  input.block_size = compile.block_size;
+  input.dynamic_local_bytes = compile.dynamic_local_bytes;
   workflow::ReportOptions options{.language = arguments.text("--lang")};
   if (const std::optional<std::string> shape = arguments.text("--shape")) {
     options.tile = {.shape = *shape, .dtype = arguments.text("--dtype")};
@@ -37,12 +43,12 @@ Outcome run(const Arguments& arguments) {
 Command report_command() {
   return {
       "report", "Say why a kernel is slow, and what to change",
-      with_input_options(
+      with_compile_options(with_input_options(
           {{"--lang", "NAME", "Word advice for flydsl, triton, hip or any (from the sources)"},
            {"--measured-us", "US", "Your own timing of the operation, to set against the kernel's"},
            {"--shape", "M,N,K", "The GEMM that the kernel computes, to rank tile sizes for"},
            {"--dtype", "TYPE", "Its input type (that of its matrix instructions, or bf16)"},
-           {"--full", "", "Print all of the report, not only its first screen"}}),
+           {"--full", "", "Print all of the report, not only its first screen"}})),
       run};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "kerf/evidence/trace.h"
 
 namespace kerf {
+
+struct CompiledKernel;
 
 enum class TimeSource {
   kKernelTrace,
@@ -28,6 +31,7 @@ struct Kernel {
   Fact<std::vector<double>> durations_ns = Unknown{"the input has no kernel trace"};
   TimeSource time_source = TimeSource::kKernelTrace;
   std::optional<Counters> counters;
+  std::shared_ptr<const CompiledKernel> build;
   std::optional<Code> code;
   std::optional<Trace> trace;
 

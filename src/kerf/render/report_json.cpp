@@ -7,6 +7,7 @@
 
 #include "kerf/base/text.h"
 #include "kerf/render/counters.h"
+#include "kerf/render/inspection.h"
 #include "kerf/render/json_parts.h"
 #include "kerf/render/operation.h"
 #include "kerf/render/tile.h"
@@ -140,6 +141,13 @@ Json rule_json(const RuleResult& rule) {
                        {"reason", rule.reason}});
 }
 
+Json compiled_json(const Inspection* inspection) {
+  if (inspection == nullptr)
+    return Fact<bool>(Unknown{"no compiler output of this kernel was given"});
+  return Json::object({{"kernel", inspected_kernel_json(inspection->kernels.front())},
+                       {"suggestions", Json::list(inspection->suggestions, suggestion_json)}});
+}
+
 Json verdict_json(std::string_view schema, const Report& report) {
   return document(schema).merge(
       Json::object({{"kernel", report.kernel},
@@ -187,6 +195,7 @@ Json report_json(const Report& report) {
       .set("roofline", roofline_json(report.roofline, report.gpu))
       .merge(instruction_time_json(report))
       .set("rules", Json::list(report.advice.rules, rule_json))
+      .set("compiled", compiled_json(report.inspection.get()))
       .set("recipe_kernel", nullptr)
       .set("tile", report.tile ? tile_json(*report.tile) : Json())
       .set("provenance",

@@ -4,6 +4,7 @@
 
 #include "kerf/base/text.h"
 #include "kerf/render/counters.h"
+#include "kerf/render/inspection.h"
 #include "kerf/render/operation.h"
 #include "kerf/render/page_parts.h"
 #include "kerf/render/tile.h"
@@ -179,12 +180,22 @@ Page report_page(const Report& report, bool full) {
   constexpr size_t kListLength = 10;
   Page page{.title = kernel_title(report.kernel)};
   page.paragraph(report.headline);
+  if (report.is_static()) {
+    add_inspected_kernel(page, report.inspection->kernels.front(), full);
+    add_suggestions(page, report.inspection->suggestions);
+    add_checks(page, report.checks);
+    add_origin(page, report.origin, full);
+    return page;
+  }
   // With a trace the kernel is already chosen, and its advice needs the room.
   const size_t kernels_on_first_screen = report.stalls ? 2 : 8;
   add_operation(page, report.operation, full ? StallTable::kListLength : kernels_on_first_screen);
   add_summary(page, report, full);
   add_checks(page, report.checks);
   add_advice(page, report, full);
+  if (report.inspection && full)
+    add_inspected_kernel(page, report.inspection->kernels.front(), false);
+  if (report.inspection && full) add_suggestions(page, report.inspection->suggestions);
   if (report.tile) add_tile(page, *report.tile);
   if (report.time_split && (full || !report.advice_withheld)) {
     add_causes(page, *report.time_split, full ? kCauseCount : kCausesOnFirstScreen);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@
 #include "kerf/stats/summary.h"
 
 namespace kerf {
+
+struct Inspection;
 
 struct TraceLabel {
   std::string path;
@@ -62,6 +65,11 @@ struct Report {
   std::vector<Check> checks;
   Advice advice;
   std::optional<TilePlan> tile;
+  /// Of the compiler output, if any was given. Its first kernel is this one.
+  std::shared_ptr<const Inspection> inspection;
+
+  /// Whether it rests on compiler output alone.
+  bool is_static() const { return inspection && !stalls && operation.kernels.empty(); }
 };
 
 /// What `kerf bubbles` shows.

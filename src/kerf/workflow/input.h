@@ -18,6 +18,12 @@ struct Input {
   std::optional<std::string> arch;  ///< An architecture or a product, in place of the recorded one.
   std::vector<Path> source_roots;
   std::optional<double> measured_us;  ///< The user's own timing of the operation.
+
+  // For compiler output and source among the paths.
+  std::vector<std::string> defines;
+  std::vector<Path> include_folders;
+  std::optional<int64_t> block_size;
+  std::optional<int64_t> dynamic_local_bytes;
 };
 
 }  // namespace kerf::workflow

@@ -13,8 +13,10 @@
 #include "kerf/base/text.h"
 #include "kerf/read/capture_files.h"
 #include "kerf/read/trace_folder.h"
+#include "kerf/workflow/add_build.h"
 #include "kerf/workflow/assemble.h"
 #include "kerf/workflow/choose_trace.h"
+#include "kerf/workflow/compiled_input.h"
 
 namespace kerf::workflow {
 namespace {
@@ -66,7 +68,35 @@ std::optional<Check> other_capture(const read::Found& found, const read::TraceLo
               "Capture some with `kerf capture -- COMMAND`, or give rocprofv3's output folder.");
 }
 
-void finish(const Input& input, const Capture& capture, Placement placement, Examined& examined) {
+/// The input's paths, sorted into profiles and compiler output.
+struct Sources {
+  read::Found found;
+  std::vector<Path> builds;
+};
+
+bool holds_profile(const read::Found& found) {
+  return !found.traces.empty() || !found.files.empty();
+}
+
+Sources find_sources(const Input& input) {
+  Sources sources;
+  std::vector<Path> profiles;
+  for (const Path& path : input.paths) {
+    const bool may_be_build = is_file(path) ? !read::detect_format(path)
+                                            : input.paths.size() > 1 && is_folder(path) &&
+                                                  !holds_profile(read::discover({path}));
+    (may_be_build && is_compiler_input(path) ? sources.builds : profiles).push_back(path);
+  }
+  sources.found = read::discover(profiles);
+  // A lone folder is searched once, and is a compile cache only if it holds no profile.
+  if (profiles.size() == 1 && !holds_profile(sources.found) && is_compiler_input(profiles.front()))
+    sources.builds.push_back(profiles.front());
+  return sources;
+}
+
+void finish(const Input& input, const Sources& sources, const Capture& capture, Placement placement,
+            Examined& examined) {
+  add_build(input, sources.builds, examined, placement.checks);
   const std::optional<double> measured_ns =
       input.measured_us ? std::optional(*input.measured_us * 1e3) : std::nullopt;
   examined.operation = analyze::survey_operation(capture, placement.table, placement.group,
@@ -84,8 +114,9 @@ void finish(const Input& input, const Capture& capture, Placement placement, Exa
                                             std::move(placement.checks));
 }
 
-void examine_trace(const Input& input, const read::Found& found, const read::TraceLocation& trace,
+void examine_trace(const Input& input, const Sources& sources, const read::TraceLocation& trace,
                    Code listing, Examined& examined) {
+  const read::Found& found = sources.found;
   Kernel& kernel = examined.kernel;
   InputLog& log = examined.origin.files;
   const Code& code = kernel.code.emplace(std::move(listing));
@@ -107,10 +138,11 @@ void examine_trace(const Input& input, const read::Found& found, const read::Tra
   }
   Placement placement = assemble_traced(input, capture, trace, kernel);
   if (several) placement.checks.push_back(*several);
-  finish(input, capture, std::move(placement), examined);
+  finish(input, sources, capture, std::move(placement), examined);
 }
 
-void examine_launches(const Input& input, const read::Found& found, Examined& examined) {
+void examine_launches(const Input& input, const Sources& sources, Examined& examined) {
+  const read::Found& found = sources.found;
   InputLog& log = examined.origin.files;
   std::vector<read::FoundFile> files = found.traces.empty()
                                            ? read::with_agent_info(found.files)
@@ -132,7 +164,7 @@ void examine_launches(const Input& input, const read::Found& found, Examined& ex
     refuse_selection(input, available);
   }
   if (several) placement->checks.push_back(*several);
-  finish(input, capture, std::move(*placement), examined);
+  finish(input, sources, capture, std::move(*placement), examined);
 }
 
 }  // namespace
@@ -142,13 +174,16 @@ Examined examine(const Input& input) {
     throw Error(ErrorCode::kUsage, "no input was given",
                 "Give a trace folder, a rocprofv3 output folder or a bundle.");
   }
-  const read::Found found = read::discover(input.paths);
+  const Sources sources = find_sources(input);
+  const read::Found& found = sources.found;
+  if (!sources.builds.empty() && !holds_profile(found))
+    return examine_builds(input, sources.builds);
   TraceChoice choice = choose_trace(found, input);
   Examined examined{.origin = {choice.label, choice.others, {.skipped = found.unreadable}}};
   if (choice.chosen && choice.code) {
-    examine_trace(input, found, *choice.chosen, std::move(*choice.code), examined);
+    examine_trace(input, sources, *choice.chosen, std::move(*choice.code), examined);
   } else {
-    examine_launches(input, found, examined);
+    examine_launches(input, sources, examined);
   }
   return examined;
 }

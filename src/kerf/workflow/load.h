@@ -18,6 +18,7 @@ struct Examined {
   Origin origin;
   Operation operation;
   Conditions conditions;
+  std::shared_ptr<const Inspection> inspection;
 };
 
 Examined examine(const Input& input);

@@ -74,7 +74,8 @@ Report report(const Input& input, const ReportOptions& options) {
                 .counters = examined.kernel.counters,
                 .occupancy = measures.occupancy,
                 .roofline = measures.roofline,
-                .checks = examined.checks};
+                .checks = examined.checks,
+                .inspection = examined.inspection};
   if (measures.code) {
     result.mapped_pct = measured(100 * analyze::mapped_share(examined.kernel.code.value()),
                                  {measures.code->stalls.totals.cite});
