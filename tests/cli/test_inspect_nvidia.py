@@ -231,17 +231,24 @@ def test_a_log_of_parallel_jobs_credits_no_kernel_with_anothers_figures(kernels)
     }
 
 
-def test_a_log_cut_short_leaves_the_figures_unknown(kernels):
-    (kernel,) = kernels(log_of("sm_90").split("Used")[0])
-    assert (kernel["vector_registers"], kernel["local_bytes"]) == (None, None)
+@pytest.mark.parametrize(("end", "shared"), [("Used", None), ("4096 by", None), ("smem", 4096)])
+def test_a_log_cut_short_leaves_the_figures_unknown(kernels, end, shared):
+    (kernel,) = kernels(log_of("sm_90").split(end)[0] + end)
+    assert kernel["local_bytes"] == shared
+
+
+def test_a_failed_kernel_does_not_spoil_the_next(kernels):
+    failed = log_of("sm_90", "a").splitlines()[0] + "\nptxas fatal   : Register allocation failed\n"
+    found = kernels(failed + log_of("sm_90", "b"))
+    assert {k["name"]: k["vector_registers"] for k in found} == {"a": None, "b": 40}
 
 
 def test_the_linkers_figures_replace_those_before_linking(kernels):
     log = log_of("sm_80") + log_of("sm_90")
     log += "nvlink info    : Function properties for '_Z4tilePf': (target: sm_90)\n"
-    log += "nvlink info    : used 96 registers, 824 stack, 5120 bytes smem (target: sm_90)\n"
+    log += "nvlink info    : used 96 registers, 824 stack, 9216 bytes smem (target: sm_90)\n"
     found = {k["arch"]: resources(k) for k in kernels(log)}
-    assert found == {"sm_80": (40, 4096, 24, 5), "sm_90": (96, 4096, 824, 5)}
+    assert found == {"sm_80": (40, 4096, 24, 5), "sm_90": (96, 8192, 824, 5)}
 
 
 def test_a_log_without_ptxas_is_refused(kerf, saved):

@@ -81,6 +81,17 @@ def test_a_caller_is_unknown_until_it_is_linked(kerf, tmp_path):
     assert found["leaf"]["vector_registers"] > 0
 
 
+def test_pooled_shared_memory_is_unknown_until_it_is_linked(kerf, tmp_path):
+    source, unlinked, linked = (tmp_path / name for name in ("a.ptx", "a.cubin", "linked.cubin"))
+    entries = ptx_entry("user", "", "st.volatile.shared.u64 [s], %p;") + ptx_entry("other", "", "")
+    source.write_text(HEADER + ".weak .shared .u64 s[512];\n" + entries)
+    run("ptxas", "--compile-only", "-arch", "sm_90", source, "-o", unlinked)
+    run("nvlink", "-arch", "sm_90", unlinked, "-o", linked)
+    before = figures(kerf, unlinked)
+    assert (before["user"]["local_bytes"], before["other"]["local_bytes"]) == (None, 0)
+    assert figures(kerf, linked)["user"]["local_bytes"] == 4096
+
+
 @pytest.mark.parametrize(("mode", "flag"), [("speed", 0x20), ("size", 0x80)])
 def test_a_packed_fatbin_agrees_with_its_cubin(kerf, tmp_path, mode, flag):
     if "--compress-mode" not in run("fatbinary", "--help"):

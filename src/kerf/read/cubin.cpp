@@ -137,8 +137,18 @@ void add_registers_and_stack(const Module& module, const CubinElf::Entry& entry,
   }
 }
 
+Fact<int64_t> shared_bytes(const CubinElf& elf, const CompiledKernel& kernel) {
+  const int64_t own = memory_bytes(elf.section(".nv.shared.", kernel.symbol));
+  if (elf.linked) return stated(without_reserve(own, kernel.arch), kernel.cite);
+  // Until linking, the arrays of templates and of device functions lie in one section for all.
+  const bool refers_outside = elf.section(".rela.text.", kernel.symbol).size > 0 ||
+                              elf.section(".rel.text.", kernel.symbol).size > 0;
+  if (refers_outside && elf.section(".nv_debug.shared").size > 0)
+    return Unknown{"its shared memory is not laid out until linking: inspect the linked program"};
+  return stated(own, kernel.cite);
+}
+
 CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, Citation cite) {
-  constexpr int64_t kReservedSharedBytes = 1024;
   constexpr uint32_t kFirstCudaToMarkSpills = 128;
   const CubinElf& elf = module.elf;
   const CubinElf::Section code = elf.section(".text.", entry.name);
@@ -149,12 +159,7 @@ CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, C
   CompiledKernel kernel = new_kernel(entry.name, module.target, cite);
   kernel.code_bytes = stated(static_cast<int64_t>(code.size), cite);
   add_registers_and_stack(module, entry, kernel);
-
-  // From sm_90, linking puts the driver's reserve at the start of the section, if there is one.
-  int64_t shared = memory_bytes(elf.section(".nv.shared.", entry.name));
-  if (module.sm >= 90 && elf.linked && shared >= kReservedSharedBytes)
-    shared -= kReservedSharedBytes;
-  kernel.local_bytes = stated(shared, cite);
+  kernel.local_bytes = shared_bytes(elf, kernel);
 
   auto barriers = static_cast<int64_t>(elf.old_abi ? (code.flags >> 20) & 0x1f : 0);
   bool marks_spills = false;

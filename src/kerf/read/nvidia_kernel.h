@@ -13,6 +13,9 @@ CompiledKernel new_kernel(std::string_view symbol, std::string_view target, cons
 /// "sm_90" for "sm_90a".
 std::string_view arch_of(std::string_view target);
 
+/// From sm_90, linking adds the driver's reserve to a kernel's shared memory, if it has any.
+int64_t without_reserve(int64_t linked_shared_bytes, std::string_view arch);
+
 inline Fact<int64_t> stated(int64_t value, const Citation& cite) {
   return {value, Kind::kStatic, {cite}};
 }

@@ -1,6 +1,7 @@
 #include "kerf/read/ptxas_log.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -53,6 +54,14 @@ std::optional<int64_t> before(std::string_view line, std::string_view unit) {
   return value && *value <= int64_t{UINT32_MAX} ? value : std::nullopt;
 }
 
+/// A line of figures that stops inside one would seem to have no shared memory.
+bool is_cut_short(std::string_view line) {
+  if (!contains(line, ": Used ")) return false;
+  return std::ranges::none_of(
+      std::array{"registers", "barriers", "mem", "]", "size", "textures", "surfaces", "samplers"},
+      [&](std::string_view ending) { return trim(line).ends_with(ending); });
+}
+
 class LogReader {
  public:
   explicit LogReader(Compiled& into) : into_(into) {}
@@ -72,6 +81,8 @@ class LogReader {
       read_usage(line, cite);
     } else if (contains(line, "nvlink") && contains(line, ": used ")) {
       read_linked_usage(line, cite);
+    } else if (contains(line, "ptxas fatal") && open_ > 0) {
+      --open_;
     }
   }
 
@@ -89,7 +100,7 @@ class LogReader {
   void start(std::string_view symbol, std::string_view target, const Citation& cite) {
     CompiledKernel kernel = new_kernel(symbol, target, cite);
     kernel.code_bytes = Unknown{"a ptxas log does not give the size of the code"};
-    forget(kernel, {"the log ends before this kernel's figures"});
+    forget(kernel, {"the log stops before this kernel's figures"});
     // A line of figures does not name its kernel, so with two kernels open it could be either's.
     if (open_ > 0) {
       const Unknown mixed{"the log mixes the lines of parallel compilations: build with one job"};
@@ -123,11 +134,13 @@ class LogReader {
   /// With separate compilation, the linker adds what the kernel's callees need.
   void read_linked_usage(std::string_view line, const Citation& cite) {
     const std::optional<std::string_view> target = after(line, "(target: ");
+    const std::optional<int64_t> shared = before(line, " bytes smem");
     auto [at, end] = unlinked_.equal_range(linked_);
     while (at != end) {
       CompiledKernel& kernel = into_.kernels[at->second];
       const bool meant = !target || *target == kernel.target + ')';
       if (meant) set_counts(line, " stack,", cite, kernel);
+      if (meant && shared) kernel.local_bytes = stated(without_reserve(*shared, kernel.arch), cite);
       at = meant ? unlinked_.erase(at) : std::next(at);
     }
   }
@@ -174,7 +187,8 @@ Compiled read_ptxas_log(const Path& path) {
   for (size_t at = 0; at < text.size();) {
     const size_t end = std::min(text.find('\n', at), text.size());
     ++cite.row;
-    reader.read(std::string_view(text).substr(at, end - at), cite);
+    const std::string_view line = std::string_view(text).substr(at, end - at);
+    if (end < text.size() || !is_cut_short(line)) reader.read(line, cite);
     at = end + 1;
   }
   reader.finish();
