@@ -40,7 +40,9 @@ def plain(objects):
 def assert_agrees(kernels, file):
     expected = readelf_resources(file)
     assert len(kernels) == len(expected)
-    assert {k["symbol"]: {key: k[key] for key in expected[k["symbol"]]} for k in kernels} == expected
+    assert {
+        k["symbol"]: {key: k[key] for key in expected[k["symbol"]]} for k in kernels
+    } == expected
 
 
 def assert_holds_both(kerf, file, objects):

@@ -104,7 +104,11 @@ def test_sparse_metadata_leaves_counts_unknown(kerf, listing, tmp_path, flags):
         file = assemble(file, tmp_path / "hand.co", "gfx942", *flags)
     kernel = by_name(kerf, file)["copy"]
     assert (kernel["spills"], kernel["accum_registers"]) == (None, None)
-    assert (kernel["arch"], kernel["vector_registers"], kernel["local_bytes"]) == ("gfx942", 24, 512)
+    assert (kernel["arch"], kernel["vector_registers"], kernel["local_bytes"]) == (
+        "gfx942",
+        24,
+        512,
+    )
     assert (kernel["instructions"], kernel["loops"][0]["instructions"]) == (7, 4)
     assert kernel["code_bytes"] == (None if flags is None else 36)
     assert kernel["occupancy"]["block_size"] == 128
@@ -115,7 +119,11 @@ def test_with_no_metadata_the_descriptor_is_read(kerf, listing, tmp_path):
     text = by_name(kerf, file)["copy"]
     binary = by_name(kerf, assemble(file, tmp_path / "hand.co", "gfx942"))["copy"]
     assert (text["local_bytes"], text["vector_registers"], text["spills"]) == (512, 24, None)
-    assert (binary["local_bytes"], binary["vector_registers"], binary["spills"]) == (512, None, None)
+    assert (binary["local_bytes"], binary["vector_registers"], binary["spills"]) == (
+        512,
+        None,
+        None,
+    )
 
 
 def test_a_listing_that_names_no_gpu_needs_arch(kerf, listing):
@@ -129,7 +137,10 @@ def test_a_listing_that_names_no_gpu_needs_arch(kerf, listing):
 )
 def test_instructions_behind_macros_are_not_counted(kerf, listing, use):
     data = kerf.data("inspect", listing(BY_HAND.replace("rounds = 4", use)))
-    assert (data["kernels"][0]["vector_registers"], data["kernels"][0]["instructions"]) == (24, None)
+    assert (data["kernels"][0]["vector_registers"], data["kernels"][0]["instructions"]) == (
+        24,
+        None,
+    )
     assert "macros" in data["skipped"][0]["reason"]
 
 

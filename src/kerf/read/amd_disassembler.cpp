@@ -12,13 +12,16 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/MCTargetOptions.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/TargetParser/TargetParser.h>
 #include <memory>
+#include <utility>
 
 #include "kerf/base/error.h"
+#include "kerf/base/text.h"
 
 namespace kerf::read {
 namespace {
@@ -28,6 +31,7 @@ constexpr size_t kWordBytes = 4;
 // Registered on first use, so that commands which decode nothing do not pay for it.
 const llvm::Target& amdgpu_target(const llvm::Triple& triple) {
   static const llvm::Target* const target = [&] {
+    llvm::CrashRecoveryContext::Enable();
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUDisassembler();
@@ -38,6 +42,11 @@ const llvm::Target& amdgpu_target(const llvm::Triple& triple) {
   }();
   return *target;
 }
+
+struct Decoded {
+  isa::Instruction instruction;
+  size_t size = 0;
+};
 
 /// Not for sharing between threads: LLVM's decoder keeps state.
 class Decoder {
@@ -52,23 +61,58 @@ class Decoder {
         decoder_(target_.createMCDisassembler(*gpu_, context_)),
         printer_(target_.createMCInstPrinter(triple_, 0, *syntax_, *opcodes_, *registers_)) {}
 
-  /// Gives the size of the instruction that `code` starts with, and leaves it in `text`.
-  size_t decode(std::string_view code, std::string& text) {
-    llvm::MCInst instruction;
-    uint64_t size = 0;
-    text.clear();
-    if (decoder_->getInstruction(instruction, size, llvm::arrayRefFromStringRef(code), 0,
-                                 comments_) == llvm::MCDisassembler::Fail ||
-        size < kWordBytes || size > code.size()) {
-      text = fmt::format(".long {:#010x}", llvm::support::endian::read32le(code.data()));
-      return kWordBytes;
+  /// The instruction that `code` starts with. Most encodings recur, so they are remembered.
+  Decoded decode(std::string_view code) {
+    const uint32_t word = llvm::support::endian::read32le(code.data());
+    const uint64_t pair = code.size() < 8 ? word : llvm::support::endian::read64le(code.data());
+    Remembered& as_short = slot_for(word);
+    if (as_short.bits == word && as_short.decoded.size == 4) return as_short.decoded;
+    Remembered& as_long = slot_for(pair);
+    if (as_long.bits == pair && as_long.decoded.size == 8 && code.size() >= 8)
+      return as_long.decoded;
+
+    text_.clear();
+    const size_t size = decode_with_llvm(code, text_);
+    if (size == 0) return {isa::parse_instruction(fmt::format(".long {:#010x}", word)), kWordBytes};
+    Decoded decoded{isa::parse_instruction(text_), size};
+    // An invalid operand, which is printed with a comment, may be the start of something longer.
+    if (size <= 8 && !contains(text_, "/*")) {
+      Remembered& slot = size == 4 ? as_short : as_long;
+      slot.bits = size == 4 ? word : pair;
+      slot.decoded = decoded;
     }
-    llvm::raw_string_ostream out(text);
-    printer_->printInst(&instruction, 0, "", *gpu_, out);
-    return size;
+    return decoded;
   }
 
  private:
+  static constexpr int kSlotBits = 14;
+  struct Remembered {
+    uint64_t bits = 0;
+    Decoded decoded;
+  };
+
+  // Fibonacci hashing. A newer encoding takes an older one's slot.
+  Remembered& slot_for(uint64_t bits) {
+    return remembered_[(bits * 0x9e3779b97f4a7c15) >> (64 - kSlotBits)];
+  }
+
+  /// Gives the instruction's size, or 0 if there is none.
+  size_t decode_with_llvm(std::string_view code, std::string& text) {
+    uint64_t size = 0;
+    bool is_valid = false;
+    // LLVM 22 faults on some encodings that no assembler writes, as data in a kernel may be.
+    llvm::CrashRecoveryContext().RunSafely([&] {
+      llvm::MCInst instruction;
+      if (decoder_->getInstruction(instruction, size, llvm::arrayRefFromStringRef(code), 0,
+                                   comments_) == llvm::MCDisassembler::Fail)
+        return;
+      llvm::raw_string_ostream out(text);
+      printer_->printInst(&instruction, 0, "", *gpu_, out);
+      is_valid = true;
+    });
+    return is_valid && size <= code.size() ? size : 0;
+  }
+
   // Only RDNA has a choice, which decides how wide a lane mask is.
   static const char* features(const std::string& arch, int64_t wave_size) {
     const bool has_choice =
@@ -87,6 +131,8 @@ class Decoder {
   llvm::MCContext context_;
   std::unique_ptr<llvm::MCDisassembler> decoder_;
   std::unique_ptr<llvm::MCInstPrinter> printer_;
+  std::vector<Remembered> remembered_{size_t{1} << kSlotBits};
+  std::string text_;
 };
 
 // A library's kernels come grouped by GPU, so the last decoder nearly always serves.
@@ -112,10 +158,9 @@ std::vector<CodeRow> disassemble(std::string_view code, int64_t address, const s
   std::vector<CodeRow> rows;
   // Instructions take 4 or 8 bytes, and seldom average under 5.
   rows.reserve(code.size() / 5);
-  std::string text;
   for (size_t at = 0; at + kWordBytes <= code.size();) {
-    const size_t size = decoder.decode(code.substr(at), text);
-    rows.push_back({.instruction = isa::parse_instruction(text),
+    auto [instruction, size] = decoder.decode(code.substr(at));
+    rows.push_back({.instruction = std::move(instruction),
                     .code_line = std::ssize(rows),
                     .address = address + static_cast<int64_t>(at),
                     .position = std::ssize(rows),

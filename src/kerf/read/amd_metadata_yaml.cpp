@@ -39,8 +39,11 @@ class BlockParser {
     AmdMetadata metadata;
     each_member(stream.begin()->getRoot(), [&](const std::string& key, yaml::Node* value) {
       if (key == "amdhsa.target") metadata.target = amd_target_in(text_of(value));
-      if (key != "amdhsa.kernels") return skip(value, 0);
-      each_item(value, [&](yaml::Node* item) { metadata.kernels.push_back(kernel(item)); });
+      if (key == "amdhsa.kernels") {
+        each_item(value, [&](yaml::Node* item) { metadata.kernels.push_back(kernel(item)); });
+      } else {
+        skip(value, 0);
+      }
     });
     if (problem_) throw malformed(nullptr, "");
     return metadata;

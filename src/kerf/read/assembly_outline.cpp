@@ -41,7 +41,7 @@ class Outliner {
       if (line.word.starts_with('.')) {
         read_directive(line);
       } else if (function_ != nullptr && is_instruction(line)) {
-        function_->text = {function_->text.data(), line.whole.data() + line.whole.size()};
+        function_->text = {function_->text.begin(), line.whole.end()};
         ++function_->instructions;
         if (macros_.contains(line.word) || depth_ > 0) function_->is_expanded = false;
       } else if (comments_are_kernels_) {
@@ -58,8 +58,7 @@ class Outliner {
   template <class Visit>
   std::string_view read_block(const AssemblyLine& start, std::string_view end, Visit visit) {
     for (AssemblyLine line; lines_.next(line); visit(line)) {
-      if (line.word.starts_with(end))
-        return {start.whole.data() + start.whole.size(), line.whole.data()};
+      if (line.word.starts_with(end)) return {start.whole.end(), line.whole.begin()};
     }
     throw Error(ErrorCode::kMalformedInput,
                 fmt::format("{}:{}: truncated: {} has no {}", file_, start.number, start.word, end),

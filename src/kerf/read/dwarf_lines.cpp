@@ -1,9 +1,10 @@
 #include "kerf/read/dwarf_lines.h"
 
 #include <fmt/format.h>
+#include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Support/Endian.h>
-#include <algorithm>
+#include <unordered_map>
 
 #include "kerf/read/unpack_budget.h"
 
@@ -11,6 +12,7 @@ namespace kerf::read {
 namespace {
 
 using PathKind = llvm::DILineInfoSpecifier::FileLineInfoKind;
+using LineTable = llvm::DWARFDebugLine::LineTable;
 
 // LLVM allocates whatever size a compressed section claims.
 void check_compressed_sections(const ElfFile& file) {
@@ -23,17 +25,48 @@ void check_compressed_sections(const ElfFile& file) {
   }
 }
 
-std::string frames_at(llvm::DWARFContext& context, llvm::object::SectionedAddress address) {
-  const llvm::DIInliningInfo frames =
-      context.getInliningInfoForAddress(address, {PathKind::AbsoluteFilePath});
-  std::string source;
-  for (uint32_t i = 0; i < frames.getNumberOfFrames(); ++i) {
-    const llvm::DILineInfo& frame = frames.getFrame(i);
-    if (frame.FileName == llvm::DILineInfo::BadString) continue;
-    source += fmt::format("{}{}:{}", source.empty() ? "" : " -> ", frame.FileName, frame.Line);
+/// LLVM's `getInliningInfoForAddress` gives the same frames, but builds every path anew for each
+/// address, which takes longer than all else that kerf does with an instruction.
+class Frames {
+ public:
+  Frames(llvm::DWARFUnit& unit, const LineTable& table) : unit_(unit), table_(table) {}
+
+  std::string at(uint32_t row, uint64_t address) {
+    const std::string& file = file_name(table_.Rows[row].File);
+    if (file.empty()) return "";
+    return fmt::format("{}:{}{}", file, table_.Rows[row].Line,
+                       callers(unit_.getSubroutineForAddress(address)));
   }
-  return source;
-}
+
+ private:
+  const std::string& file_name(uint64_t index) {
+    const auto [name, is_new] = files_.try_emplace(index);
+    if (is_new) {
+      table_.getFileNameByIndex(index, unit_.getCompilationDir(), PathKind::AbsoluteFilePath,
+                                name->second);
+    }
+    return name->second;
+  }
+
+  const std::string& callers(llvm::DWARFDie inner) {
+    const auto [text, is_new] = callers_.try_emplace(inner.getDebugInfoEntry());
+    for (; is_new && inner && !inner.isSubprogramDIE(); inner = inner.getParent()) {
+      if (!inner.isSubroutineDIE()) continue;
+      uint32_t file = 0;
+      uint32_t line = 0;
+      uint32_t unused = 0;
+      inner.getCallerFrame(file, line, unused, unused);
+      if (const std::string& name = file_name(file); !name.empty())
+        text->second += fmt::format(" -> {}:{}", name, line);
+    }
+    return text->second;
+  }
+
+  llvm::DWARFUnit& unit_;
+  const LineTable& table_;
+  std::unordered_map<uint64_t, std::string> files_;
+  std::unordered_map<const llvm::DWARFDebugInfoEntry*, std::string> callers_;
+};
 
 }  // namespace
 
@@ -48,19 +81,17 @@ DwarfLines::DwarfLines(const ElfFile& file) {
 void DwarfLines::annotate(size_t section, std::vector<CodeRow>& rows) const {
   if (!context_ || rows.empty()) return;
   const std::scoped_lock lock(mutex_);
-  const auto first = static_cast<uint64_t>(rows.front().address);
-  const auto last = static_cast<uint64_t>(rows.back().address);
-  // Frames are slow to find, and change only where the line table has a row.
-  const llvm::DILineInfoTable table = context_->getLineInfoForAddressRange(
-      {first, section}, last - first + 1, {PathKind::RawValue});
-  const auto* change = table.begin();
+  llvm::DWARFUnit* unit = context_->getCompileUnitForCodeAddress(rows.front().address);
+  const LineTable* table = unit == nullptr ? nullptr : context_->getLineTableForUnit(unit);
+  if (table == nullptr) return;
+  Frames frames(*unit, *table);
+  uint32_t last = table->UnknownRowIndex;
   std::string source;
   for (CodeRow& row : rows) {
     const auto address = static_cast<uint64_t>(row.address);
-    const auto* next =
-        std::find_if(change, table.end(), [&](const auto& line) { return line.first > address; });
-    if (next != change) source = frames_at(*context_, {address, section});
-    change = next;
+    const uint32_t line = table->lookupAddress({address, section});
+    if (line != last) source = line == table->UnknownRowIndex ? "" : frames.at(line, address);
+    last = line;
     row.source = source;
   }
 }

@@ -23,7 +23,8 @@ void read_host_sections(const ElfFile& host, const std::optional<std::string>& a
       read_fatbins(section.contents, arch, compiled);
     } else if (section.name == ".llvm.offloading" ||
                (section.name.starts_with(kBundleMagic) && contains(section.name, "amdgcn"))) {
-      kernels.skip(printable(section.name), "its GPU code is not compiled until it is linked");
+      kernels.skip(printable(section.name),
+                   "kerf does not read OpenMP code, nor HIP code that is yet to be linked");
     }
   }
 }
