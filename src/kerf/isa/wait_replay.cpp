@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "kerf/base/text.h"
+#include "kerf/isa/in_flight.h"
 
 namespace kerf::isa {
 namespace {
@@ -55,25 +55,13 @@ void WaitReplay::reset() {
   for (Queue& pending : queues_) pending.retire(pending.size());
 }
 
-Counter WaitReplay::vector_memory_counter(const Instruction& instruction) const {
-  if (generation_ == Generation::kGfx9) return Counter::kLoad;
-  if (generation_ == Generation::kGfx12) {
-    const std::string_view mnemonic = instruction.mnemonic();
-    if (mnemonic.starts_with("tensor_")) return Counter::kTensor;
-    if (contains(mnemonic, "_async")) return Counter::kAsync;
-    if (mnemonic.starts_with("image_bvh")) return Counter::kBvh;
-    if (starts_with_any(mnemonic, {"image_sample", "image_gather"})) return Counter::kSample;
-  }
-  return instruction.op == Op::kStore ? Counter::kStore : Counter::kLoad;
-}
-
 void WaitReplay::issue(const Instruction& instruction, uint32_t id, int64_t time) {
   switch (instruction.op) {
     case Op::kLoad:
     case Op::kStore: {
       const Pending operation{time, id, kVectorMemoryLatency,
                               instruction.op == Op::kStore || instruction.atomic};
-      queue(vector_memory_counter(instruction)).push(operation);
+      queue(vector_memory_counter(instruction, generation_)).push(operation);
       // A flat address may turn out to be in LDS, so it counts on both.
       if (instruction.space == Space::kFlat) queue(Counter::kLds).push(operation);
       break;

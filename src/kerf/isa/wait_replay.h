@@ -59,7 +59,6 @@ class WaitReplay {
 
   class Holder;
   Queue& queue(Counter counter) { return queues_[static_cast<size_t>(counter)]; }
-  Counter vector_memory_counter(const Instruction& instruction) const;
   void wait_on_shared_counter(uint32_t limit, Holder& holder);
 
   target::Generation generation_;

@@ -122,8 +122,9 @@ Json code_summary_json(const Fact<CodeSummary>& code) {
   add("loop_count", [](Summary known) { return known.loop_count; });
   add("loops", [](Summary known) { return Json::list(known.loops, loop_json); });
   add("access_widths", [](Summary known) { return Json::list(known.access_widths, width_json); });
-  add("spill_site_count", [](Summary known) { return known.spill_accesses.count; });
-  add("spill_sites", [](Summary known) { return Json::list(known.spill_sites, spill_json); });
+  const bool knows_spills = code && code->knows_spills;
+  result.set("spill_site_count", knows_spills ? Json(code->spill_accesses.count) : Json())
+      .set("spill_sites", knows_spills ? Json::list(code->spill_sites, spill_json) : Json());
   add("source_line_count", [](Summary known) { return known.source_lines; });
   add("instructions_without_source",
       [](Summary known) { return known.instructions_without_source; });

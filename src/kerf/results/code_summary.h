@@ -64,6 +64,8 @@ struct CodeSummary {
   int64_t source_lines = 0;
   int64_t instructions_without_source = 0;
 
+  /// Without the compiler's count, spills cannot be told from other uses of scratch.
+  bool knows_spills = false;
   Occurrences spill_accesses;
   std::vector<SpillSite> spill_sites;  ///< Deepest first.
   Occurrences scratch_accesses;

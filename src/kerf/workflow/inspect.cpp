@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kerf/advise/suggest.h"
+#include "kerf/analyze/inspect_code.h"
 #include "kerf/analyze/static_occupancy.h"
 #include "kerf/analyze/worst_first.h"
 #include "kerf/base/error.h"
@@ -25,11 +26,18 @@ void append(std::vector<T>& all, std::vector<T>&& more) {
   }
 }
 
-InspectedKernel inspect_kernel(CompiledKernel compiled, const CompileOptions& options) {
+InspectedKernel inspect_kernel(CompiledKernel compiled, const CompileOptions& options,
+                               size_t kernel_count) {
+  // Shared between the kernels, which bounds the memory that a large library takes.
+  constexpr size_t kListedInAll = 100'000;
+  constexpr size_t kListedAtLeast = 3;
   InspectedKernel kernel{.compiled = std::move(compiled)};
   kernel.occupancy =
       analyze::static_occupancy(kernel.compiled, {options.block_size, options.dynamic_local_bytes});
-  kernel.compiled.read_code = nullptr;
+  if (const auto read_code = std::exchange(kernel.compiled.read_code, nullptr)) {
+    analyze::inspect_code(read_code(), std::max(kListedAtLeast, kListedInAll / kernel_count),
+                          kernel);
+  }
   return kernel;
 }
 
@@ -74,7 +82,8 @@ Inspection inspect_compiled(Compiled compiled, const CompileOptions& options) {
       .skipped = std::move(compiled.skipped)};
   inspection.kernels.resize(compiled.kernels.size());
   parallel_for(compiled.kernels.size(), [&](size_t index) {
-    inspection.kernels[index] = inspect_kernel(std::move(compiled.kernels[index]), options);
+    inspection.kernels[index] =
+        inspect_kernel(std::move(compiled.kernels[index]), options, compiled.kernels.size());
   });
   for (const InspectedKernel& kernel : inspection.kernels)
     append(inspection.suggestions, advise::suggest(kernel));
