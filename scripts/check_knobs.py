@@ -53,7 +53,7 @@ def flydsl_names() -> dict[str, Any]:
     backend = inspect.getsource(import_module("flydsl.compiler.backends.rocm"))
     return (
         dict.fromkeys(re.findall(r'hints\.get\("(\w+)"', backend))
-        | parameters(rewriter.InsertEmptyYieldForSCFFor.scf_range, fx.copy, flyc.kernel)
+        | parameters(rewriter.InsertEmptyYieldForSCFFor.scf_range, fx.copy, flyc.kernel, launch)
         | members(fx.gpu, fx.rocdl, fx)
         | {"fx": fx, "flyc": flyc, ".launch": launch.__get__(object())}
         | {"range": rewriter.InsertEmptyYieldForSCFFor.scf_range}
@@ -120,4 +120,7 @@ def main(catalog_file: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]) if len(sys.argv) > 1 else CATALOG))
+    # Reading fx.block_idx.x builds an operation, which needs somewhere to go.
+    ir = import_module("flydsl._mlir.ir")
+    with ir.Context(), ir.Location.unknown(), ir.InsertionPoint(ir.Module.create().body):
+        sys.exit(main(Path(sys.argv[1]) if len(sys.argv) > 1 else CATALOG))
