@@ -33,7 +33,8 @@ def library(tmp_path_factory):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 @pytest.mark.parametrize(
-    ("suffix", "real", "tolerance"), [("f32", ctypes.c_float, 3e-6), ("f64", ctypes.c_double, 1e-13)]
+    ("suffix", "real", "tolerance"),
+    [("f32", ctypes.c_float, 3e-6), ("f64", ctypes.c_double, 1e-13)],
 )
 def test_it_agrees_with_the_hosts(library, name, suffix, real, tolerance):
     function = getattr(library, f"__ocml_{name}_{suffix}")

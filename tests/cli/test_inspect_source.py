@@ -86,6 +86,11 @@ def test_macros_and_folders_reach_the_compiler_and_lines_are_the_users(kerf, tmp
     assert scratch["TMPDIR"] not in json.dumps(data)
 
 
+def test_the_text_says_which_library_was_used(kerf, tmp_path):
+    text = kerf.text("inspect", write(tmp_path / "fill.cl", FILL_CL), "--arch", "gfx950", env=OWN)
+    assert "OpenCL source, compiled by clang" in text and "with kerf's device library" in text
+
+
 def test_a_compile_error_shows_the_compilers_message(kerf, tmp_path, scratch):
     source = write(tmp_path / "bad.cl", "__kernel void bad(void) {\n  nonsense = 1;\n}\n")
     result = kerf.run("inspect", source, "--arch", "gfx950", env=scratch)
@@ -131,7 +136,9 @@ def test_a_missing_tool_says_what_to_install(kerf, tmp_path, scratch, variable, 
 @pytest.mark.parametrize("name", ["fill.cl", "fill.hip"])
 def test_the_named_linker_is_the_one_that_runs(kerf, tmp_path, scratch, name):
     env = scratch | {"KERF_LLD": program(tmp_path / "linker", "echo 'error: my linker'; exit 1")}
-    error = kerf.error("inspect", write(tmp_path / name, ""), "--arch", "gfx950", env=env, status=65)
+    error = kerf.error(
+        "inspect", write(tmp_path / name, ""), "--arch", "gfx950", env=env, status=65
+    )
     assert "my linker" in error["message"]
 
 
@@ -188,7 +195,7 @@ def test_cuda_and_its_ptx_agree(kerf, tmp_path, scratch):
         assert assembled["kernels"][0][field] == large["kernels"][0][field]
     assert (large["kernels"][0]["file"], assembled["kernels"][0]["file"]) == (str(source), str(ptx))
     assert scratch["TMPDIR"] not in json.dumps([large, assembled])
-    assert "sm_80" in kerf.error("inspect", ptx, "--arch", "sm_80", status=65)["message"]
+    assert ".target" in kerf.error("inspect", ptx, "--arch", "sm_80", status=65)["message"]
 
 
 def test_a_cuda_kernel_compiles_for_amd_as_hip(kerf, tmp_path):

@@ -94,11 +94,11 @@ def test_the_knob_check_finds_planted_faults(tmp_path):
     for right, wrong in [
         ("tl.swizzle2d", "tl.swizzle3d"),
         ("kpack=2", "k_pack=2"),
-        ("fx.gpu.barrier()", "fx.gpu.barrier(1, 2, 3)"),
+        ("sched_dsrd(n)", "sched_dsrd(n, m)"),
         ("known_block_size=", "block_size="),
     ]:
         text = text.replace(right, wrong)
     (tmp_path / "knobs.json").write_text(text)
     output = run(CHECK_KNOBS, tmp_path / "knobs.json", status=1)
-    for fault in ("tl.swizzle3d", "k_pack", "fx.gpu.barrier(1, 2, 3)", "block_size"):
+    for fault in ("tl.swizzle3d", "k_pack", "sched_dsrd(n, m)", "block_size"):
         assert fault in output

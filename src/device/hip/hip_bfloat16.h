@@ -16,11 +16,13 @@ struct hip_bfloat16 {
   static KERF_ANYWHERE hip_bfloat16 round_to_bfloat16(float x) { return hip_bfloat16(x); }
 };
 
-#define KERF_ARITHMETIC(op)                                                 \
-  KERF_ANYWHERE hip_bfloat16 operator op(hip_bfloat16 a, hip_bfloat16 b) {  \
-    return hip_bfloat16(float(a) op float(b));                              \
-  }                                                                         \
-  KERF_ANYWHERE hip_bfloat16& operator op##=(hip_bfloat16 & a, hip_bfloat16 b) { return a = a op b; }
+#define KERF_ARITHMETIC(op)                                                        \
+  KERF_ANYWHERE hip_bfloat16 operator op(hip_bfloat16 a, hip_bfloat16 b) {         \
+    return hip_bfloat16(float(a) op float(b));                                     \
+  }                                                                                \
+  KERF_ANYWHERE hip_bfloat16& operator op## = (hip_bfloat16 & a, hip_bfloat16 b) { \
+    return a = a op b;                                                             \
+  }
 KERF_ARITHMETIC(+)
 KERF_ARITHMETIC(-)
 KERF_ARITHMETIC(*)

@@ -1,4 +1,5 @@
-// kerf's stand-in for HIP's headers: enough to compile kernels, and to parse the host code near them.
+// kerf's stand-in for HIP's headers: enough to compile kernels, and to parse the host code near
+// them.
 #pragma once
 
 #include <hip/hip_runtime_api.h>

@@ -5,29 +5,61 @@
 #include <hip/hip_version.h>
 
 enum hipError_t {
-  hipSuccess, hipErrorInvalidValue, hipErrorOutOfMemory, hipErrorMemoryAllocation, hipErrorNotInitialized,
-  hipErrorInvalidConfiguration, hipErrorInvalidDevice, hipErrorNoDevice, hipErrorNotReady,
-  hipErrorLaunchFailure, hipErrorNotSupported, hipErrorUnknown
+  hipSuccess,
+  hipErrorInvalidValue,
+  hipErrorOutOfMemory,
+  hipErrorMemoryAllocation,
+  hipErrorNotInitialized,
+  hipErrorInvalidConfiguration,
+  hipErrorInvalidDevice,
+  hipErrorNoDevice,
+  hipErrorNotReady,
+  hipErrorLaunchFailure,
+  hipErrorNotSupported,
+  hipErrorUnknown
 };
 enum hipMemcpyKind {
-  hipMemcpyHostToHost, hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice, hipMemcpyDefault
+  hipMemcpyHostToHost,
+  hipMemcpyHostToDevice,
+  hipMemcpyDeviceToHost,
+  hipMemcpyDeviceToDevice,
+  hipMemcpyDefault
 };
 enum hipDeviceAttribute_t {
-  hipDeviceAttributeMultiprocessorCount, hipDeviceAttributeWarpSize, hipDeviceAttributeMaxThreadsPerBlock,
-  hipDeviceAttributeMaxThreadsPerMultiProcessor, hipDeviceAttributeMaxSharedMemoryPerBlock,
-  hipDeviceAttributeMaxRegistersPerBlock, hipDeviceAttributeClockRate, hipDeviceAttributeWallClockRate,
-  hipDeviceAttributeL2CacheSize, hipDeviceAttributeMemoryClockRate, hipDeviceAttributeMemoryBusWidth
+  hipDeviceAttributeMultiprocessorCount,
+  hipDeviceAttributeWarpSize,
+  hipDeviceAttributeMaxThreadsPerBlock,
+  hipDeviceAttributeMaxThreadsPerMultiProcessor,
+  hipDeviceAttributeMaxSharedMemoryPerBlock,
+  hipDeviceAttributeMaxRegistersPerBlock,
+  hipDeviceAttributeClockRate,
+  hipDeviceAttributeWallClockRate,
+  hipDeviceAttributeL2CacheSize,
+  hipDeviceAttributeMemoryClockRate,
+  hipDeviceAttributeMemoryBusWidth
 };
 enum hipFuncAttribute {
-  hipFuncAttributeMaxDynamicSharedMemorySize, hipFuncAttributePreferredSharedMemoryCarveout
+  hipFuncAttributeMaxDynamicSharedMemorySize,
+  hipFuncAttributePreferredSharedMemoryCarveout
 };
 enum hipStreamCaptureMode {
-  hipStreamCaptureModeGlobal, hipStreamCaptureModeThreadLocal, hipStreamCaptureModeRelaxed
+  hipStreamCaptureModeGlobal,
+  hipStreamCaptureModeThreadLocal,
+  hipStreamCaptureModeRelaxed
 };
 enum : unsigned {
-  hipStreamDefault, hipStreamNonBlocking, hipEventDefault, hipEventBlockingSync, hipEventDisableTiming,
-  hipHostMallocDefault, hipHostMallocPortable, hipHostMallocMapped, hipHostMallocCoherent,
-  hipHostMallocNonCoherent, hipHostRegisterDefault, hipMemAttachGlobal
+  hipStreamDefault,
+  hipStreamNonBlocking,
+  hipEventDefault,
+  hipEventBlockingSync,
+  hipEventDisableTiming,
+  hipHostMallocDefault,
+  hipHostMallocPortable,
+  hipHostMallocMapped,
+  hipHostMallocCoherent,
+  hipHostMallocNonCoherent,
+  hipHostRegisterDefault,
+  hipMemAttachGlobal
 };
 
 using hipStream_t = struct ihipStream_t*;

@@ -5,10 +5,10 @@
 template <class T, unsigned N>
 struct HIP_vector_type;
 
-#define KERF_VECTOR_MEMBERS                                            \
-  using value_type = T;                                                   \
-  HIP_vector_type() = default;                                            \
-  KERF_ANYWHERE T& operator[](size_t i) { return (&x)[i]; }               \
+#define KERF_VECTOR_MEMBERS                                 \
+  using value_type = T;                                     \
+  HIP_vector_type() = default;                              \
+  KERF_ANYWHERE T& operator[](size_t i) { return (&x)[i]; } \
   KERF_ANYWHERE const T& operator[](size_t i) const { return (&x)[i]; }
 #define KERF_AS_T(value) static_cast<T>(value)
 
@@ -46,20 +46,27 @@ struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
 };
 
 #define KERF_VECTOR HIP_vector_type<T, N>
-#define KERF_FOR_VECTOR template <class T, unsigned N> KERF_ANYWHERE
-#define KERF_FOR_SCALAR \
-  template <class T, unsigned N, class S, std::enable_if_t<std::is_arithmetic_v<S>, int> = 0> KERF_ANYWHERE
-#define KERF_VECTOR_OPERATOR(op)                                                                   \
-  KERF_FOR_VECTOR KERF_VECTOR& operator op##=(KERF_VECTOR & a, const KERF_VECTOR & b) {            \
-    a.x op## = b.x;                                                                                \
-    if constexpr (N > 1) a.y op## = b.y;                                                           \
-    if constexpr (N > 2) a.z op## = b.z;                                                           \
-    if constexpr (N > 3) a.w op## = b.w;                                                           \
-    return a;                                                                                      \
-  }                                                                                                \
-  KERF_FOR_SCALAR KERF_VECTOR& operator op##=(KERF_VECTOR & a, S b) { return a op## = KERF_VECTOR(b); } \
-  KERF_FOR_VECTOR KERF_VECTOR operator op(KERF_VECTOR a, const KERF_VECTOR& b) { return a op## = b; } \
-  KERF_FOR_SCALAR KERF_VECTOR operator op(KERF_VECTOR a, S b) { return a op## = b; }               \
+#define KERF_FOR_VECTOR          \
+  template <class T, unsigned N> \
+  KERF_ANYWHERE
+#define KERF_FOR_SCALAR                                                                       \
+  template <class T, unsigned N, class S, std::enable_if_t<std::is_arithmetic_v<S>, int> = 0> \
+  KERF_ANYWHERE
+#define KERF_VECTOR_OPERATOR(op)                                                         \
+  KERF_FOR_VECTOR KERF_VECTOR& operator op## = (KERF_VECTOR & a, const KERF_VECTOR& b) { \
+    a.x op## = b.x;                                                                      \
+    if constexpr (N > 1) a.y op## = b.y;                                                 \
+    if constexpr (N > 2) a.z op## = b.z;                                                 \
+    if constexpr (N > 3) a.w op## = b.w;                                                 \
+    return a;                                                                            \
+  }                                                                                      \
+  KERF_FOR_SCALAR KERF_VECTOR& operator op## = (KERF_VECTOR & a, S b) {                  \
+    return a op## = KERF_VECTOR(b);                                                      \
+  }                                                                                      \
+  KERF_FOR_VECTOR KERF_VECTOR operator op(KERF_VECTOR a, const KERF_VECTOR& b) {         \
+    return a op## = b;                                                                   \
+  }                                                                                      \
+  KERF_FOR_SCALAR KERF_VECTOR operator op(KERF_VECTOR a, S b) { return a op## = b; }     \
   KERF_FOR_SCALAR KERF_VECTOR operator op(S a, const KERF_VECTOR& b) { return KERF_VECTOR(a) op b; }
 KERF_VECTOR_OPERATOR(+)
 KERF_VECTOR_OPERATOR(-)
@@ -80,14 +87,14 @@ KERF_FOR_VECTOR bool operator==(const KERF_VECTOR& a, const KERF_VECTOR& b) {
 }
 KERF_FOR_VECTOR bool operator!=(const KERF_VECTOR& a, const KERF_VECTOR& b) { return !(a == b); }
 
-#define KERF_VECTORS_OF(name, T)                                                       \
-  using name##1 = HIP_vector_type<T, 1>;                                               \
-  using name##2 = HIP_vector_type<T, 2>;                                               \
-  using name##3 = HIP_vector_type<T, 3>;                                               \
-  using name##4 = HIP_vector_type<T, 4>;                                               \
-  KERF_ANYWHERE constexpr name##1 make_##name##1(T x) { return {x}; }                  \
-  KERF_ANYWHERE constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }          \
-  KERF_ANYWHERE constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }  \
+#define KERF_VECTORS_OF(name, T)                                                      \
+  using name##1 = HIP_vector_type<T, 1>;                                              \
+  using name##2 = HIP_vector_type<T, 2>;                                              \
+  using name##3 = HIP_vector_type<T, 3>;                                              \
+  using name##4 = HIP_vector_type<T, 4>;                                              \
+  KERF_ANYWHERE constexpr name##1 make_##name##1(T x) { return {x}; }                 \
+  KERF_ANYWHERE constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }         \
+  KERF_ANYWHERE constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
   KERF_ANYWHERE constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 KERF_VECTORS_OF(char, char)
 KERF_VECTORS_OF(uchar, unsigned char)

@@ -9,7 +9,8 @@ struct KERF_ONE {
   KERF_NATIVE data;
 
   KERF_ONE() = default;
-  template <class T, std::enable_if_t<std::is_convertible_v<T, KERF_NATIVE> && !std::is_class_v<T>, int> = 0>
+  template <class T,
+            std::enable_if_t<std::is_convertible_v<T, KERF_NATIVE> && !std::is_class_v<T>, int> = 0>
   KERF_ANYWHERE constexpr KERF_ONE(T value) : data(static_cast<KERF_NATIVE>(value)) {}
   KERF_ANYWHERE KERF_ONE(KERF_RAW raw) : data(__builtin_bit_cast(KERF_NATIVE, raw)) {}
   KERF_ANYWHERE operator float() const { return data; }
@@ -27,14 +28,18 @@ struct alignas(4) KERF_TWO {
 };
 
 // A template, so that an operation with a float is done in float and is not ambiguous.
-#define KERF_IF_BOTH template <class T, std::enable_if_t<std::is_same_v<T, KERF_ONE>, int> = 0> KERF_ANYWHERE
-#define KERF_ARITHMETIC(op, name)                                                              \
-  KERF_ANYWHERE KERF_ONE __h##name(KERF_ONE a, KERF_ONE b) { return KERF_NATIVE(a.data op b.data); } \
+#define KERF_IF_BOTH                                                         \
+  template <class T, std::enable_if_t<std::is_same_v<T, KERF_ONE>, int> = 0> \
+  KERF_ANYWHERE
+#define KERF_ARITHMETIC(op, name)                                                                  \
+  KERF_ANYWHERE KERF_ONE __h##name(KERF_ONE a, KERF_ONE b) {                                       \
+    return KERF_NATIVE(a.data op b.data);                                                          \
+  }                                                                                                \
   KERF_ANYWHERE KERF_TWO __h##name##2(KERF_TWO a, KERF_TWO b) { return a.native() op b.native(); } \
-  KERF_IF_BOTH T operator op(const T& a, const T& b) { return __h##name(a, b); }               \
-  KERF_ANYWHERE KERF_TWO operator op(KERF_TWO a, KERF_TWO b) { return __h##name##2(a, b); }    \
-  KERF_ANYWHERE KERF_ONE& operator op##=(KERF_ONE & a, KERF_ONE b) { return a = a op b; }      \
-  KERF_ANYWHERE KERF_TWO& operator op##=(KERF_TWO & a, KERF_TWO b) { return a = a op b; }
+  KERF_IF_BOTH T operator op(const T& a, const T& b) { return __h##name(a, b); }                   \
+  KERF_ANYWHERE KERF_TWO operator op(KERF_TWO a, KERF_TWO b) { return __h##name##2(a, b); }        \
+  KERF_ANYWHERE KERF_ONE& operator op## = (KERF_ONE & a, KERF_ONE b) { return a = a op b; }        \
+  KERF_ANYWHERE KERF_TWO& operator op## = (KERF_TWO & a, KERF_TWO b) { return a = a op b; }
 KERF_ARITHMETIC(+, add)
 KERF_ARITHMETIC(-, sub)
 KERF_ARITHMETIC(*, mul)
@@ -45,9 +50,9 @@ KERF_ANYWHERE KERF_TWO operator-(KERF_TWO a) { return -a.native(); }
 KERF_ANYWHERE KERF_ONE __hneg(KERF_ONE a) { return -a; }
 KERF_ANYWHERE KERF_TWO __hneg2(KERF_TWO a) { return -a; }
 
-#define KERF_COMPARISON(op, name)                                                    \
-  KERF_ANYWHERE bool __h##name(KERF_ONE a, KERF_ONE b) { return a.data op b.data; }  \
-  KERF_IF_BOTH bool operator op(const T& a, const T& b) { return __h##name(a, b); }  \
+#define KERF_COMPARISON(op, name)                                                   \
+  KERF_ANYWHERE bool __h##name(KERF_ONE a, KERF_ONE b) { return a.data op b.data; } \
+  KERF_IF_BOTH bool operator op(const T& a, const T& b) { return __h##name(a, b); } \
   KERF_ANYWHERE KERF_TWO __h##name##2(KERF_TWO a, KERF_TWO b) { return {a.x op b.x, a.y op b.y}; }
 KERF_COMPARISON(==, eq)
 KERF_COMPARISON(!=, ne)
@@ -66,13 +71,21 @@ KERF_DEVICE KERF_TWO __hfma2(KERF_TWO a, KERF_TWO b, KERF_TWO c) {
 }
 KERF_DEVICE KERF_ONE __habs(KERF_ONE a) { return __builtin_elementwise_abs(a.data); }
 KERF_DEVICE KERF_TWO __habs2(KERF_TWO a) { return __builtin_elementwise_abs(a.native()); }
-KERF_DEVICE KERF_ONE __hmax(KERF_ONE a, KERF_ONE b) { return __builtin_elementwise_max(a.data, b.data); }
-KERF_DEVICE KERF_ONE __hmin(KERF_ONE a, KERF_ONE b) { return __builtin_elementwise_min(a.data, b.data); }
-KERF_DEVICE KERF_TWO __hmax2(KERF_TWO a, KERF_TWO b) { return {__hmax(a.x, b.x), __hmax(a.y, b.y)}; }
-KERF_DEVICE KERF_TWO __hmin2(KERF_TWO a, KERF_TWO b) { return {__hmin(a.x, b.x), __hmin(a.y, b.y)}; }
+KERF_DEVICE KERF_ONE __hmax(KERF_ONE a, KERF_ONE b) {
+  return __builtin_elementwise_max(a.data, b.data);
+}
+KERF_DEVICE KERF_ONE __hmin(KERF_ONE a, KERF_ONE b) {
+  return __builtin_elementwise_min(a.data, b.data);
+}
+KERF_DEVICE KERF_TWO __hmax2(KERF_TWO a, KERF_TWO b) {
+  return {__hmax(a.x, b.x), __hmax(a.y, b.y)};
+}
+KERF_DEVICE KERF_TWO __hmin2(KERF_TWO a, KERF_TWO b) {
+  return {__hmin(a.x, b.x), __hmin(a.y, b.y)};
+}
 
-#define KERF_FUNCTION(name, result)                             \
-  KERF_DEVICE KERF_ONE h##name(KERF_ONE a) { return result; }   \
+#define KERF_FUNCTION(name, result)                           \
+  KERF_DEVICE KERF_ONE h##name(KERF_ONE a) { return result; } \
   KERF_DEVICE KERF_TWO h2##name(KERF_TWO a) { return {h##name(a.x), h##name(a.y)}; }
 KERF_FUNCTION(exp, __builtin_elementwise_exp(a.data))
 KERF_FUNCTION(exp2, __builtin_elementwise_exp2(a.data))
@@ -96,13 +109,17 @@ KERF_ANYWHERE KERF_ONE KERF_NAMED(__double2, )(double x) { return x; }
 KERF_ANYWHERE KERF_ONE KERF_NAMED(__int2, _rn)(int x) { return x; }
 KERF_ANYWHERE KERF_ONE KERF_NAMED(__uint2, _rn)(unsigned x) { return x; }
 KERF_ANYWHERE KERF_ONE KERF_NAMED(__ushort_as_, )(unsigned short x) { return KERF_RAW{x}; }
-KERF_ANYWHERE KERF_ONE KERF_NAMED(__short_as_, )(short x) { return __builtin_bit_cast(KERF_RAW, x); }
+KERF_ANYWHERE KERF_ONE KERF_NAMED(__short_as_, )(short x) {
+  return __builtin_bit_cast(KERF_RAW, x);
+}
 KERF_ANYWHERE KERF_ONE KERF_NAMED(__low2, )(KERF_TWO a) { return a.x; }
 KERF_ANYWHERE KERF_ONE KERF_NAMED(__high2, )(KERF_TWO a) { return a.y; }
 KERF_ANYWHERE float KERF_NAMED(__, 2float)(KERF_ONE a) { return a; }
 KERF_DEVICE int KERF_NAMED(__, 2int_rn)(KERF_ONE a) { return __float2int_rn(a); }
 KERF_ANYWHERE int KERF_NAMED(__, 2int_rz)(KERF_ONE a) { return float(a); }
-KERF_ANYWHERE unsigned short KERF_NAMED(__, _as_ushort)(KERF_ONE a) { return __builtin_bit_cast(unsigned short, a); }
+KERF_ANYWHERE unsigned short KERF_NAMED(__, _as_ushort)(KERF_ONE a) {
+  return __builtin_bit_cast(unsigned short, a);
+}
 KERF_ANYWHERE short KERF_NAMED(__, _as_short)(KERF_ONE a) { return __builtin_bit_cast(short, a); }
 KERF_ANYWHERE KERF_TWO KERF_NAMED(make_, 2)(KERF_ONE x, KERF_ONE y) { return {x, y}; }
 KERF_ANYWHERE KERF_TWO KERF_NAMED(__halves2, 2)(KERF_ONE x, KERF_ONE y) { return {x, y}; }

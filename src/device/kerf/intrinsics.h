@@ -24,9 +24,12 @@ KERF_DEVICE int __rhadd(int x, int y) { return (int64_t{x} + y + 1) >> 1; }
 KERF_DEVICE unsigned __uhadd(unsigned x, unsigned y) { return (uint64_t{x} + y) >> 1; }
 KERF_DEVICE unsigned __urhadd(unsigned x, unsigned y) { return (uint64_t{x} + y + 1) >> 1; }
 KERF_DEVICE unsigned __sad(int x, int y, unsigned z) { return (x > y ? x - y : y - x) + z; }
-KERF_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned z) { return (x > y ? x - y : y - x) + z; }
+KERF_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned z) {
+  return (x > y ? x - y : y - x) + z;
+}
 KERF_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned s) {
-  return __builtin_amdgcn_perm(y, x, (s & 7) | (s & 0x70) << 4 | (s & 0x700) << 8 | (s & 0x7000) << 12);
+  return __builtin_amdgcn_perm(y, x,
+                               (s & 7) | (s & 0x70) << 4 | (s & 0x700) << 8 | (s & 0x7000) << 12);
 }
 KERF_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return (uint64_t{high} << 32 | low) << (shift & 31) >> 32;
@@ -52,11 +55,11 @@ KERF_DEVICE double __hiloint2double(int high, int low) {
   return __longlong_as_double(uint64_t(high) << 32 | unsigned(low));
 }
 
-#define KERF_CONVERSIONS(Real, name, Whole)                                                \
+#define KERF_CONVERSIONS(Real, name, Whole)                                                       \
   KERF_DEVICE Whole __##Real##2##name##_rn(Real x) { return __builtin_elementwise_roundeven(x); } \
-  KERF_DEVICE Whole __##Real##2##name##_rd(Real x) { return __builtin_elementwise_floor(x); } \
-  KERF_DEVICE Whole __##Real##2##name##_ru(Real x) { return __builtin_elementwise_ceil(x); } \
-  KERF_DEVICE Whole __##Real##2##name##_rz(Real x) { return x; }                           \
+  KERF_DEVICE Whole __##Real##2##name##_rd(Real x) { return __builtin_elementwise_floor(x); }     \
+  KERF_DEVICE Whole __##Real##2##name##_ru(Real x) { return __builtin_elementwise_ceil(x); }      \
+  KERF_DEVICE Whole __##Real##2##name##_rz(Real x) { return x; }                                  \
   KERF_DEVICE Real __##name##2##Real##_rn(Whole x) { return x; }
 KERF_CONVERSIONS(float, int, int)
 KERF_CONVERSIONS(float, uint, unsigned)

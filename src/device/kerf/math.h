@@ -14,14 +14,14 @@ KERF_MATH double kerf_inverse_factorial(int n) {
 }
 
 // The sum over i of coefficient * x^i. The coefficients fold to constants.
-#define KERF_SERIES(x, terms, coefficient)                                              \
-  ({                                                                                    \
-    KERF_T sum = 0;                                                                     \
-    _Pragma("unroll") for (int i = (terms) - 1; i >= 0; --i) {                          \
-      const KERF_T term = (KERF_T)(coefficient);                                        \
-      sum = i == (terms) - 1 ? term : KERF_BUILTIN(fma)(sum, x, term);                  \
-    }                                                                                   \
-    sum;                                                                                \
+#define KERF_SERIES(x, terms, coefficient)                             \
+  ({                                                                   \
+    KERF_T sum = 0;                                                    \
+    _Pragma("unroll") for (int i = (terms) - 1; i >= 0; --i) {         \
+      const KERF_T term = (KERF_T)(coefficient);                       \
+      sum = i == (terms) - 1 ? term : KERF_BUILTIN(fma)(sum, x, term); \
+    }                                                                  \
+    sum;                                                               \
   })
 #define KERF_PI ((KERF_T)3.14159265358979323846)
 #define KERF_LN2 ((KERF_T)0.69314718055994530942)

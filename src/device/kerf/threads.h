@@ -15,7 +15,8 @@
     KERF_DEVICE operator uint3() const { return {get_x, get_y, get_z}; } \
   };                                                                     \
   extern const __device__ __attribute__((weak)) kerf_##name name;
-#define KERF_BUILTIN_INDEX(name, builtin) KERF_INDEX(name, builtin##_x(), builtin##_y(), builtin##_z())
+#define KERF_BUILTIN_INDEX(name, builtin) \
+  KERF_INDEX(name, builtin##_x(), builtin##_y(), builtin##_z())
 // The hidden kernel arguments start with the three workgroup counts.
 #define KERF_GROUPS(axis) \
   ((const __attribute__((address_space(4))) unsigned*)__builtin_amdgcn_implicitarg_ptr())[axis]
@@ -103,15 +104,15 @@ KERF_DEVICE T kerf_from_lane(T value, int lane) {
   __builtin_memcpy(&value, words, sizeof(T));
   return value;
 }
-#define KERF_SHUFFLE(name, lane)                                                                 \
-  template <class T>                                                                             \
-  KERF_DEVICE T name(T value, int by, int width = warpSize) {                                    \
-    const int self = __lane_id(), first = self & ~(width - 1);                                   \
-    return kerf_from_lane(value, lane);                                                          \
-  }                                                                                              \
-  template <class T>                                                                             \
-  KERF_DEVICE T name##_sync(unsigned long long, T value, int by, int width = warpSize) {         \
-    return name(value, by, width);                                                               \
+#define KERF_SHUFFLE(name, lane)                                                         \
+  template <class T>                                                                     \
+  KERF_DEVICE T name(T value, int by, int width = warpSize) {                            \
+    const int self = __lane_id(), first = self & ~(width - 1);                           \
+    return kerf_from_lane(value, lane);                                                  \
+  }                                                                                      \
+  template <class T>                                                                     \
+  KERF_DEVICE T name##_sync(unsigned long long, T value, int by, int width = warpSize) { \
+    return name(value, by, width);                                                       \
   }
 KERF_SHUFFLE(__shfl, first + (by & (width - 1)))
 KERF_SHUFFLE(__shfl_up, self - by < first ? self : self - by)

@@ -59,7 +59,8 @@ int print_error(OutputFormat format, const std::string& command, const Error& er
   } else {
     // Indented lines quote a compiler, and keep their shape.
     std::vector<std::string> lines;
-    for (const std::string_view line : split(error.what(), "\n  ")) lines.push_back(printable(line));
+    for (const std::string_view line : split(error.what(), "\n  "))
+      lines.push_back(printable(line));
     write_all(stderr, "kerf: " + join(lines, "\n  ") + "\n" + printable(error.help()) + '\n');
   }
   return status;

@@ -108,6 +108,11 @@ Page inspection_page(const Inspection& inspection, bool full) {
                                  : count_of(std::ssize(inspection.inputs), "input");
   Page page{.title = fmt::format("{}: {}, {}", origin, count_of(std::ssize(kernels), "kernel"),
                                  count_of(std::ssize(inspection.suggestions), "suggestion"))};
+  for (const InspectedInput& input : inspection.inputs) {
+    // kerf chose this compiler and its libraries, and they change the numbers.
+    if (input.format.ends_with(" source") && input.compiler)
+      page.paragraph(input.format + ", compiled by " + *input.compiler);
+  }
   for (const std::string& warning : inspection.warnings) page.paragraph("Warning: " + warning);
   if (kernels.size() > 1) add_overview(page, kernels, full ? SIZE_MAX : kKernelsOnScreen);
   add_suggestions(page, inspection.suggestions, full ? SIZE_MAX : kSuggestionsOnScreen);

@@ -1,7 +1,7 @@
 #include "kerf/toolchain/compile.h"
 
-#include <algorithm>
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "kerf/base/error.h"
 #include "kerf/base/text.h"
@@ -33,9 +33,10 @@ bool is_one_of(const std::string& text, std::initializer_list<std::string_view> 
 }
 
 Error wrong_gpu(const CompileJob& job, std::string_view cause) {
-  return {ErrorCode::kUsage, fmt::format("{}: {}", job.source.string(), cause),
-          "Give --arch an AMD GPU such as gfx950 for HIP and OpenCL, or an NVIDIA one such as sm_90 "
-          "for CUDA and PTX."};
+  return {
+      ErrorCode::kUsage, fmt::format("{}: {}", job.source.string(), cause),
+      "Give --arch an AMD GPU such as gfx950 for HIP and OpenCL, or an NVIDIA one such as sm_90 "
+      "for CUDA and PTX."};
 }
 
 }  // namespace
@@ -50,7 +51,8 @@ std::optional<SourceLanguage> source_language(const Path& file) {
   if (extension == ".cl") return SourceLanguage::kOpenCl;
   if (extension == ".ptx" || ptx_target(head)) return SourceLanguage::kPtx;
   if (!is_one_of(extension, {".cpp", ".cc", ".cxx", ".h", ".hpp"})) return std::nullopt;
-  if (contains_any(head, {"__global__", "<<<", "hip/hip_", "cuda_runtime"})) return SourceLanguage::kCuda;
+  if (contains_any(head, {"__global__", "<<<", "hip/hip_", "cuda_runtime"}))
+    return SourceLanguage::kCuda;
   return std::nullopt;
 }
 
@@ -67,7 +69,8 @@ CompilerOutput compile(const CompileJob& job) {
   if (!aimed.arch) throw wrong_gpu(job, "source code needs --arch, the GPU to compile it for");
   const std::string& arch = *aimed.arch;
   if (arch.starts_with("gfx")) {
-    if (job.language == SourceLanguage::kPtx) throw wrong_gpu(job, "PTX cannot be compiled for " + arch);
+    if (job.language == SourceLanguage::kPtx)
+      throw wrong_gpu(job, "PTX cannot be compiled for " + arch);
     return compile_for_amd(aimed, arch);
   }
   if (!arch.starts_with("sm_")) throw wrong_gpu(job, arch + " is no GPU architecture");

@@ -1,4 +1,5 @@
 #include "kerf/base/error.h"
+#include "kerf/base/text.h"
 #include "kerf/toolchain/compilers.h"
 #include "kerf/toolchain/device_library.h"
 
@@ -19,11 +20,14 @@ struct Setup {
   bool is_complete = false;  ///< It has everything that the language defines.
 };
 
-void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
 
-Setup hip_setup(const CompileJob& job, const std::string& arch, const DeviceLibraries& found, const Path& own) {
-  Setup setup = {.flags = {"-x", "hip", "-std=c++20", "--offload-arch=" + arch, "--offload-device-only",
-                           "--no-gpu-bundle-output", "-c"}};
+Setup hip_setup(const CompileJob& job, const std::string& arch, const DeviceLibraries& found,
+                const Path& own) {
+  Setup setup = {.flags = {"-x", "hip", "-std=c++20", "--offload-arch=" + arch,
+                           "--offload-device-only", "--no-gpu-bundle-output", "-c"}};
   if (found.rocm_headers) {
     append(setup.flags, {"--rocm-path=" + found.rocm_headers->string(), "-isystem",
                          (*found.rocm_headers / "include").string()});
@@ -48,13 +52,15 @@ Setup hip_setup(const CompileJob& job, const std::string& arch, const DeviceLibr
 }
 
 Setup opencl_setup(const std::string& arch, const DeviceLibraries& found, const Path& own) {
-  Setup setup = {.flags = {"-x", "cl", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-mcpu=" + arch}};
+  Setup setup = {.flags = {"-x", "cl", "-cl-std=CL2.0", "-cl-uniform-work-group-size",
+                           "--target=amdgcn-amd-amdhsa", "-mcpu=" + arch}};
   if (found.rocm_bitcode) {
     setup.flags.push_back("--rocm-device-lib-path=" + found.rocm_bitcode->string());
     setup.libraries = "ROCm's device libraries";
     setup.is_complete = true;
   } else if (found.libclc) {
-    append(setup.flags, {"-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", found.libclc->string()});
+    append(setup.flags,
+           {"-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", found.libclc->string()});
     setup.libraries = "libclc";
   } else {
     append(setup.flags, {"-nogpulib", "-isystem", own.string(), "-include", "kerf/opencl.h"});
@@ -76,13 +82,33 @@ Path folder_with_linker(const Path& lld, const Path& scratch) {
   return scratch;
 }
 
+// Older ROCm libraries mangle generic pointers otherwise than clang 22. OpenCL 1.2 has none.
+void run_opencl(const CompileJob& job, Words words, const std::string& help) {
+  try {
+    run_compiler(job, words, help);
+  } catch (const Error& first) {
+    if (!contains(first.what(), "undefined hidden symbol")) throw;
+    words.emplace_back("-cl-std=CL1.2");
+    try {
+      run_compiler(job, words, help);
+    } catch (const Error& second) {
+      throw Error(second.code() == ErrorCode::kMalformedInput ? first : second);
+    }
+  }
+}
+
 }  // namespace
 
 CompilerOutput compile_for_amd(const CompileJob& job, const std::string& arch) {
   const std::vector<Path> rocm_tools = {rocm_folder() / "llvm/bin"};
-  const Path clang = find_compiler({"KERF_CLANG", {"clang-22", "clang"}, rocm_tools,
-                                    "Install clang 22 (clang-22 on Debian, clangxx on conda-forge)"});
-  const Path lld = find_compiler({"KERF_LLD", {"ld.lld-22", "ld.lld"}, rocm_tools,
+  const Path clang =
+      find_compiler({"KERF_CLANG",
+                     {"clang-22", "clang"},
+                     rocm_tools,
+                     "Install clang 22 (clang-22 on Debian, clangxx on conda-forge)"});
+  const Path lld = find_compiler({"KERF_LLD",
+                                  {"ld.lld-22", "ld.lld"},
+                                  rocm_tools,
                                   "Install lld 22 (lld-22 on Debian, lld on conda-forge)"});
   const DeviceLibraries found = find_device_libraries(clang, arch);
   const Path own = job.scratch / "include";
@@ -93,15 +119,25 @@ CompilerOutput compile_for_amd(const CompileJob& job, const std::string& arch) {
   CompilerOutput output = {.binary = job.scratch / "kernels.hsaco",
                            .libraries = setup.libraries,
                            .toolchain_folders = {own.string(), "/lib/clang/", "/include/c++/"}};
-  if (found.rocm_headers) output.toolchain_folders.push_back((*found.rocm_headers / "include/hip/").string());
+  if (found.rocm_headers)
+    output.toolchain_folders.push_back((*found.rocm_headers / "include/hip/").string());
   // With the root as its folder, the line table holds whole paths wherever kerf was started.
-  Words words = {clang.string(), "-O3", "-gline-tables-only", "-fdebug-compilation-dir=/",
-                 "-fno-color-diagnostics", "-fno-crash-diagnostics",
+  Words words = {clang.string(),
+                 "-O3",
+                 "-gline-tables-only",
+                 "-fdebug-compilation-dir=/",
+                 "-fno-color-diagnostics",
+                 "-fno-crash-diagnostics",
                  "-B" + folder_with_linker(lld, job.scratch).string()};
   append(words, setup.flags);
   append(words, user_flags(job, "KERF_CLANG_FLAGS"));
   append(words, {"-o", output.binary.string(), job.source.string()});
-  run_compiler(job, words, std::string(kFixTheSource) + (setup.is_complete ? "" : kOrGetRocm));
+  const std::string help = std::string(kFixTheSource) + (setup.is_complete ? "" : kOrGetRocm);
+  if (job.language == SourceLanguage::kOpenCl && found.rocm_bitcode) {
+    run_opencl(job, words, help);
+  } else {
+    run_compiler(job, words, help);
+  }
   return output;
 }
 

@@ -11,9 +11,10 @@ Path find_cuda_tool(const char* variable, const std::string& name) {
       folders.push_back(Path(*folder) / "bin");
   }
   folders.emplace_back("/usr/local/cuda/bin");
-  const Path found = find_compiler({variable, {name}, folders,
-                                    "Install the CUDA toolkit (cuda-nvcc on conda-forge)"});
-  // nvcc looks for its headers beside the path that it was run by, so a link to it must be followed.
+  const Path found = find_compiler(
+      {variable, {name}, folders, "Install the CUDA toolkit (cuda-nvcc on conda-forge)"});
+  // nvcc looks for its headers beside the path that it was run by, so a link to it must be
+  // followed.
   std::error_code unknown;
   const Path real = std::filesystem::canonical(found, unknown);
   return real.filename() == name ? real : found;
@@ -44,7 +45,8 @@ CompilerOutput compile_for_nvidia(const CompileJob& job, const std::string& arch
     for (const std::string& flag : user_flags(escaped, "KERF_NVCC_FLAGS")) words.push_back(flag);
     help = "Fix the source, or give the macros and folders that it needs with -D and -I.";
   }
-  words.insert(words.end(), {"-arch=" + arch, "-lineinfo", "-o", cubin.string(), job.source.string()});
+  words.insert(words.end(),
+               {"-arch=" + arch, "-lineinfo", "-o", cubin.string(), job.source.string()});
   return {.binary = cubin, .ptxas_log = run_compiler(job, words, help)};
 }
 

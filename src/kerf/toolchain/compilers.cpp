@@ -1,7 +1,7 @@
 #include "kerf/toolchain/compilers.h"
 
-#include <algorithm>
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "kerf/base/error.h"
 #include "kerf/base/subprocess.h"
@@ -39,14 +39,16 @@ std::string first_errors(std::string_view output, const Path& scratch) {
 }
 
 bool refuses_the_gpu(std::string_view output) {
-  return contains_any(output, {"unsupported HIP gpu architecture", "invalid target ID", "unknown target CPU",
-                               "Unsupported gpu architecture", "is not defined for option 'gpu-name'"});
+  return contains_any(
+      output, {"unsupported HIP gpu architecture", "invalid target ID", "unknown target CPU",
+               "Unsupported gpu architecture", "is not defined for option 'gpu-name'"});
 }
 
 }  // namespace
 
 Path find_compiler(const CompilerTool& tool) {
-  const std::string help = fmt::format("{}, or give its path in {}.", tool.how_to_get, tool.variable);
+  const std::string help =
+      fmt::format("{}, or give its path in {}.", tool.how_to_get, tool.variable);
   if (const std::optional<std::string> named = environment_variable(tool.variable)) {
     if (const std::optional<Path> found = find_program(*named)) return *found;
     throw Error(ErrorCode::kCannotRun,
@@ -62,10 +64,12 @@ std::vector<std::string> user_flags(const CompileJob& job, const char* variable)
   std::vector<std::string> flags;
   for (const std::string& define : job.defines) {
     // A bare -D would take the next word for its value.
-    if (define.empty()) throw Error(ErrorCode::kUsage, "-D is empty", "Write -D NAME or -D NAME=VALUE.");
+    if (define.empty())
+      throw Error(ErrorCode::kUsage, "-D is empty", "Write -D NAME or -D NAME=VALUE.");
     flags.push_back("-D" + define);
   }
-  for (const Path& folder : job.include_folders) flags.push_back("-I" + normal_path(folder).string());
+  for (const Path& folder : job.include_folders)
+    flags.push_back("-I" + normal_path(folder).string());
   const std::string more = environment_variable(variable).value_or("");
   for (const std::string_view word : split(more, " ")) {
     if (!word.empty()) flags.emplace_back(word);
@@ -73,7 +77,8 @@ std::vector<std::string> user_flags(const CompileJob& job, const char* variable)
   return flags;
 }
 
-Path run_compiler(const CompileJob& job, const std::vector<std::string>& words, const std::string& help) {
+Path run_compiler(const CompileJob& job, const std::vector<std::string>& words,
+                  const std::string& help) {
   const Path log = job.scratch / "compiler.log";
   // A compiler that is ended leaves its own temporary files, so they go in the scratch folder too.
   const SubprocessResult result = run_subprocess({.words = words,

@@ -24,6 +24,7 @@ Path find_compiler(const CompilerTool& tool);
 std::vector<std::string> user_flags(const CompileJob& job, const char* variable);
 
 /// Gives the file that holds what the compiler printed. Throws if it fails or takes too long.
-Path run_compiler(const CompileJob& job, const std::vector<std::string>& words, const std::string& help);
+Path run_compiler(const CompileJob& job, const std::vector<std::string>& words,
+                  const std::string& help);
 
 }  // namespace kerf::toolchain

@@ -24,7 +24,8 @@ std::optional<Path> find_rocm_bitcode(const Path& clang_prefix, const std::strin
   for (const Path& prefix : {rocm_folder(), rocm_folder() / "lib/llvm", clang_prefix}) {
     folders.push_back(prefix / "amdgcn/bitcode");
     folders.push_back(prefix / "lib/amdgcn/bitcode");
-    for (const Path& resources : resource_folders(prefix)) folders.push_back(resources / "lib/amdgcn/bitcode");
+    for (const Path& resources : resource_folders(prefix))
+      folders.push_back(resources / "lib/amdgcn/bitcode");
   }
   const std::string number = arch.substr(0, arch.find(':')).substr(std::string_view("gfx").size());
   for (const Path& folder : folders) {
@@ -43,7 +44,8 @@ std::optional<Path> find_libclc(const Path& clang_prefix) {
                 "Give the path of libclc's amdgcn-amd-amdhsa.bc.");
   }
   std::vector<Path> folders = {clang_prefix / "share/clc", clang_prefix / "lib/clc"};
-  for (const Path& resources : resource_folders(clang_prefix)) folders.push_back(resources / "lib/libclc");
+  for (const Path& resources : resource_folders(clang_prefix))
+    folders.push_back(resources / "lib/libclc");
   folders.emplace_back("/usr/lib/clc");
   for (const Path& folder : folders) {
     if (is_file(folder / "amdgcn-amd-amdhsa.bc")) return folder / "amdgcn-amd-amdhsa.bc";

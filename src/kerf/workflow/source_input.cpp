@@ -28,7 +28,8 @@ std::vector<std::string> user_frames(std::string_view source, const CompilerOutp
   std::vector<std::string> frames;
   for (const std::string_view frame : split(source, kInlinedInto)) {
     const auto holds_it = [&](const std::string& folder) { return contains(frame, folder); };
-    if (!frame.empty() && std::ranges::none_of(output.toolchain_folders, holds_it)) frames.emplace_back(frame);
+    if (!frame.empty() && std::ranges::none_of(output.toolchain_folders, holds_it))
+      frames.emplace_back(frame);
   }
   return frames;
 }
@@ -65,10 +66,10 @@ void move_to_source(CompiledKernel& kernel, const Path& source, const CompilerOu
     kernel.read_code = [code] { return *code; };
   }
   for (Fact<int64_t>* fact :
-       {&kernel.code_bytes, &kernel.scalar_registers, &kernel.vector_registers, &kernel.accum_registers,
-        &kernel.local_bytes, &kernel.private_bytes, &kernel.spills, &kernel.barriers, &kernel.wave_size,
-        &kernel.block_size, &kernel.max_block_size, &kernel.dynamic_local_bytes,
-        &kernel.compiler_waves_per_simd}) {
+       {&kernel.code_bytes, &kernel.scalar_registers, &kernel.vector_registers,
+        &kernel.accum_registers, &kernel.local_bytes, &kernel.private_bytes, &kernel.spills,
+        &kernel.barriers, &kernel.wave_size, &kernel.block_size, &kernel.max_block_size,
+        &kernel.dynamic_local_bytes, &kernel.compiler_waves_per_simd}) {
     if (*fact) *fact = {**fact, fact->kind(), {kernel.cite}};
   }
 }
@@ -85,9 +86,10 @@ void add_spills(Compiled& compiled, const Path& log) {
 }
 
 Error no_kernel(const Path& source) {
-  return {ErrorCode::kNoArtifact, source.string() + ": it compiles, but to no GPU kernel",
-          "A template must be launched or explicitly instantiated. Check too for a kernel behind an "
-          "#if that needs -D."};
+  return {
+      ErrorCode::kNoArtifact, source.string() + ": it compiles, but to no GPU kernel",
+      "A template must be launched or explicitly instantiated. Check too for a kernel behind an "
+      "#if that needs -D."};
 }
 
 Compiled read_output(const Path& source, const CompilerOutput& output) {
@@ -99,7 +101,9 @@ Compiled read_output(const Path& source, const CompilerOutput& output) {
     return compiled;
   } catch (const Error& error) {
     if (error.code() == ErrorCode::kNoArtifact) throw no_kernel(source);
-    throw Error(error.code(), source.string() + ": cannot read what it compiles to: " + error.what(), error.help());
+    throw Error(error.code(),
+                source.string() + ": cannot read what it compiles to: " + error.what(),
+                error.help());
   }
 }
 

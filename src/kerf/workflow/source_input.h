@@ -8,6 +8,7 @@ namespace kerf::workflow {
 
 /// Compiles a file and reads the result. Citations and source lines name the user's files, and the
 /// compiler's files are gone when it returns.
-Compiled load_source(const Path& source, toolchain::SourceLanguage language, const CompileOptions& options);
+Compiled load_source(const Path& source, toolchain::SourceLanguage language,
+                     const CompileOptions& options);
 
 }  // namespace kerf::workflow
