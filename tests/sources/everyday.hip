@@ -1,7 +1,9 @@
 // What everyday HIP programs use, host code included.
 #include <hip/hip_bf16.h>
 #include <hip/hip_bfloat16.h>
+#include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
+#include <hip/hip_math_constants.h>
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
@@ -50,6 +52,9 @@ __global__ void reduce(const double* in, double* total, unsigned long long* vote
   unsafeAtomicAdd(total + 1, sum);
   atomicOr(votes, __ballot(sum > 0));
   __threadfence();
+  static_assert(warpSize == __AMDGCN_WAVEFRONT_SIZE);
+  const auto tile = cooperative_groups::tiled_partition<16>(cooperative_groups::this_thread_block());
+  total[2] = tile.shfl_xor(sum, 1) * HIP_PI;
   if (__any(sum > 1)) atomicCAS(most, 0, atomicMax(most + 1, __syncthreads_count(sum > 2)));
 }
 
@@ -60,6 +65,9 @@ __global__ void narrow(half* a, half2* b, __hip_bfloat16* c, __hip_bfloat162* d,
   c[i] = c[i] > c[0] ? __float2bfloat16(__bfloat162float(c[i]) + float(a[i])) : -c[i];
   d[i] = __hmul2(d[i], __float22bfloat162_rn(__half22float2(b[i])));
   e[i] += hip_bfloat16(2 * static_cast<float>(e[i + 1]));
+  atomicAdd(a, static_cast<half>(c[1]));
+  unsafeAtomicAdd(b, b[1]);
+  unsafeAtomicAdd(d, d[1]);
 }
 
 __global__ void debugging(const int* in) {

@@ -7,6 +7,8 @@
 #define KERF_RAW __half_raw
 #define KERF_NATIVE _Float16
 #define KERF_NAMED(before, after) before##half##after
+#define KERF_PACKED _Float16
+#define KERF_PACKED_ATOMIC __builtin_amdgcn_flat_atomic_fadd_v2f16
 #include <kerf/float16.h>
 
 using half = __half;

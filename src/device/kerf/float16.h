@@ -12,6 +12,8 @@ struct KERF_ONE {
   template <class T,
             std::enable_if_t<std::is_convertible_v<T, KERF_NATIVE> && !std::is_class_v<T>, int> = 0>
   KERF_ANYWHERE constexpr KERF_ONE(T value) : data(static_cast<KERF_NATIVE>(value)) {}
+  template <class T, class = decltype(&T::operator float)>
+  KERF_ANYWHERE explicit KERF_ONE(const T& other) : KERF_ONE(float(other)) {}
   KERF_ANYWHERE KERF_ONE(KERF_RAW raw) : data(__builtin_bit_cast(KERF_NATIVE, raw)) {}
   KERF_ANYWHERE operator float() const { return data; }
   KERF_ANYWHERE operator KERF_RAW() const { return __builtin_bit_cast(KERF_RAW, data); }
@@ -138,7 +140,32 @@ KERF_ANYWHERE float __high2float(KERF_TWO a) { return a.y; }
 KERF_DEVICE KERF_ONE unsafeAtomicAdd(KERF_ONE* at, KERF_ONE value) {
   return __hip_atomic_fetch_add(&at->data, value.data, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
+KERF_DEVICE KERF_TWO unsafeAtomicAdd(KERF_TWO* at, KERF_TWO value) {
+#if defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__)
+  const auto bits = __builtin_bit_cast(KERF_PACKED __attribute__((ext_vector_type(2))), value);
+  return __builtin_bit_cast(KERF_TWO, KERF_PACKED_ATOMIC((decltype(+bits)*)at, bits));
+#else
+  unsigned seen = *(unsigned*)at, expected;
+  do {
+    expected = seen;
+    const KERF_TWO sum = __builtin_bit_cast(KERF_TWO, expected) + value;
+    seen = atomicCAS((unsigned*)at, expected, __builtin_bit_cast(unsigned, sum));
+  } while (seen != expected);
+  return __builtin_bit_cast(KERF_TWO, seen);
+#endif
+}
+// Templates, because programs written for releases that lack them define their own.
+template <class = void>
+KERF_DEVICE KERF_ONE atomicAdd(KERF_ONE* at, KERF_ONE value) {
+  return unsafeAtomicAdd(at, value);
+}
+template <class = void>
+KERF_DEVICE KERF_TWO atomicAdd(KERF_TWO* at, KERF_TWO value) {
+  return unsafeAtomicAdd(at, value);
+}
 
+#undef KERF_PACKED
+#undef KERF_PACKED_ATOMIC
 #undef KERF_IF_BOTH
 #undef KERF_ARITHMETIC
 #undef KERF_COMPARISON

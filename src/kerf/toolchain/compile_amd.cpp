@@ -28,6 +28,10 @@ Setup hip_setup(const CompileJob& job, const std::string& arch, const DeviceLibr
                 const Path& own) {
   Setup setup = {.flags = {"-x", "hip", "-std=c++20", "--offload-arch=" + arch,
                            "--offload-device-only", "--no-gpu-bundle-output", "-c"}};
+  // clang 22 dropped these, and ROCm's headers before release 7 and many kernels still read them.
+  const std::string wave_size = starts_with_any(arch, {"gfx8", "gfx9"}) ? "64" : "32";
+  append(setup.flags,
+         {"-D__AMDGCN_WAVEFRONT_SIZE=" + wave_size, "-D__AMDGCN_WAVEFRONT_SIZE__=" + wave_size});
   if (found.rocm_headers) {
     append(setup.flags, {"--rocm-path=" + found.rocm_headers->string(), "-isystem",
                          (*found.rocm_headers / "include").string()});
