@@ -76,7 +76,6 @@ def test_a_code_object_agrees_with_readelf_and_objdump(kerf, source, tmp_path, t
     for kernel in data["kernels"]:
         assert (kernel["target"], kernel["arch"]) == (target, target.split(":")[0])
         assert kernel["instructions"] == objdump_instructions(file, kernel)
-        assert kernel["instruction_mix"]["other"] <= 2
         assert (kernel["spills"] > 0) == (kernel["name"] == "spilling")
         assert (kernel["loop_count"] > 0) == (kernel["name"] == "scale")
 

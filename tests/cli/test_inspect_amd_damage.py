@@ -5,7 +5,16 @@ import random
 import struct
 
 import pytest
-from amd_binaries import MAGIC, SOURCE, bundle, code_object, compressed, tool, write_host_library
+from amd_binaries import (
+    MAGIC,
+    SOURCE,
+    assemble,
+    bundle,
+    code_object,
+    compressed,
+    tool,
+    write_host_library,
+)
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +69,29 @@ def test_a_bomb_in_a_debug_section(refusal, sound, tmp_path):
     header = data.index(struct.pack("<Q", 1) + b"\x78") - 16
     struct.pack_into("<Q", data, header + 8, 1 << 40)
     assert "past the limit" in refusal(data, "PAST_LIMIT")
+
+
+def test_a_damaged_relocation_table(refusal, tmp_path):
+    (tmp_path / "k.hip").write_text(SOURCE)
+    listing = code_object(tmp_path / "k.hip", tmp_path / "k.s", "gfx950", "-S", "-g")
+    data = bytearray(assemble(listing, tmp_path / "k.o", "gfx950", "-c").read_bytes())
+    rela, link = 4, 40
+    for header in range(struct.unpack_from("<Q", data, 40)[0], len(data), 64):
+        if struct.unpack_from("<I", data, header + 4)[0] == rela:
+            struct.pack_into("<I", data, header + link, 999)
+    assert "truncated or corrupt" in refusal(data)
+
+
+def test_random_words_are_decoded_or_passed_over(kerf, tmp_path):
+    (tmp_path / "k.s").write_text(
+        '.globl k\n.type k,@function\nk:\n.incbin "words"\n.size k, .-k\n'
+        ".rodata\n.globl k.kd\nk.kd:\n.zero 64\n"
+    )
+    (tmp_path / "words").write_bytes(random.Random(1).randbytes(200_000))
+    file = assemble(tmp_path / "k.s", tmp_path / "k.o", "gfx90a", "-c", f"-I{tmp_path}")
+    [kernel] = kerf.data("inspect", file)["kernels"]
+    assert 25_000 <= kernel["instructions"] <= 50_000
+    assert kernel["instruction_mix"]["other"] > 1000
 
 
 def test_a_wrong_hash(refusal, sound):

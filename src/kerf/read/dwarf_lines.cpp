@@ -73,7 +73,7 @@ class Frames {
 DwarfLines::DwarfLines(const ElfFile& file) {
   if (file.section(".debug_line") == nullptr) return;
   check_compressed_sections(file);
-  context_ = llvm::DWARFContext::create(file.object(),
+  context_ = llvm::DWARFContext::create(file.checked_object(),
                                         llvm::DWARFContext::ProcessDebugRelocations::Process,
                                         nullptr, "", llvm::consumeError, llvm::consumeError);
 }

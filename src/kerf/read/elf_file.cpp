@@ -2,6 +2,7 @@
 
 #include <llvm/Object/ELFObjectFile.h>
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace kerf::read {
@@ -58,6 +59,21 @@ uint8_t ElfFile::abi_version() const { return bytes_.view[elf::EI_ABIVERSION]; }
 const ElfFile::Section* ElfFile::section(std::string_view name) const {
   const auto found = std::ranges::find(sections_, name, &Section::name);
   return found == sections_.end() ? nullptr : &*found;
+}
+
+const llvm::object::ObjectFile& ElfFile::checked_object() const {
+  const auto& tables = tables_of(*object_);
+  for (const auto& header : take(tables.sections(), place_)) {
+    if (header.sh_type == elf::SHT_RELA) {
+      std::ignore = take(tables.relas(header), place_);
+    } else if (header.sh_type == elf::SHT_REL) {
+      std::ignore = take(tables.rels(header), place_);
+    } else if (header.sh_type != elf::SHT_CREL) {
+      continue;
+    }
+    std::ignore = take(tables.getSection(header.sh_link), place_);
+  }
+  return *object_;
 }
 
 std::vector<ElfFile::Symbol> ElfFile::symbols() const {

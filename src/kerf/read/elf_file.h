@@ -50,7 +50,8 @@ class ElfFile {
   /// Those defined in a section, from both symbol tables.
   std::vector<Symbol> symbols() const;
   std::vector<std::string_view> notes(std::string_view owner, uint32_t type) const;
-  const llvm::object::ObjectFile& object() const { return *object_; }
+  /// For LLVM's DWARF reader, which aborts on a damaged relocation table, so those are checked.
+  const llvm::object::ObjectFile& checked_object() const;
 
  private:
   Bytes bytes_;
