@@ -82,13 +82,21 @@ def test_macros_and_folders_reach_the_compiler_and_lines_are_the_users(kerf, tmp
     lines = {expansion["source"] for expansion in kernel["expansions"]}
     assert {f"{source}:5", f"{source}:6", f"{source}:7", f"{header}:2"} <= lines
     assert all(line.startswith((str(source), str(header))) for line in lines)
-    assert data["facts"]["/kernels/0"]["cites"] == [{"file": str(source), "row": 3}]
+    assert data["facts"]["/kernels/0"]["cites"] == [{"file": str(source), "row": 5}]
     assert scratch["TMPDIR"] not in json.dumps(data)
 
 
 def test_the_text_says_which_library_was_used(kerf, tmp_path):
     text = kerf.text("inspect", write(tmp_path / "fill.cl", FILL_CL), "--arch", "gfx950", env=OWN)
     assert "OpenCL source, compiled by clang" in text and "with kerf's device library" in text
+
+
+def test_the_padding_before_preloaded_arguments_is_not_counted(kerf, tmp_path):
+    words = ["inspect", write(tmp_path / "fill.cl", FILL_CL), "--arch", "gfx942"]
+    preload = OWN | {"KERF_CLANG_FLAGS": "-mllvm -amdgpu-kernarg-preload-count=1"}
+    [plain], [preloaded] = (kerf.data(*words, env=env)["kernels"] for env in (OWN, preload))
+    assert preloaded["code_bytes"] > 256 > plain["code_bytes"]
+    assert preloaded["instructions"] < plain["instructions"] + 10
 
 
 def test_a_compile_error_shows_the_compilers_message(kerf, tmp_path, scratch):

@@ -67,6 +67,20 @@ class OpenCodeObjects {
 
 namespace {
 
+// A kernel with preloaded arguments opens with a stub for older firmware, which jumps to byte 256.
+// The s_nop between them never run.
+void drop_preload_padding(std::vector<CodeRow>& rows) {
+  constexpr int64_t kEntryOffset = 256;
+  const auto entry = std::ranges::find_if(
+      rows, [&](const CodeRow& row) { return row.address - rows.front().address >= kEntryOffset; });
+  if (entry == rows.end() || entry->address - rows.front().address != kEntryOffset) return;
+  auto padding = entry;
+  while (padding != rows.begin() && std::prev(padding)->instruction.text == "s_nop 0") --padding;
+  if (padding == rows.begin()) return;
+  if (std::prev(padding)->instruction.text == fmt::format("s_branch {}", entry - padding))
+    rows.erase(padding, entry);
+}
+
 struct ReadCode {
   std::shared_ptr<OpenCodeObjects> objects;
   std::shared_ptr<const Source> source;
@@ -86,6 +100,7 @@ struct ReadCode {
         .symbol = symbol,
         .rows = disassemble(section.contents.substr(range.offset, range.size),
                             static_cast<int64_t>(section.address + range.offset), arch, wave_size)};
+    drop_preload_padding(code.rows);
     opened->lines.annotate(range.section, code.rows);
     return code;
   }
