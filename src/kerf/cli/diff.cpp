@@ -1,7 +1,10 @@
 #include "kerf/workflow/diff.h"
 
+#include "kerf/cli/build_diff.h"
+#include "kerf/cli/compile_options.h"
 #include "kerf/cli/input_options.h"
 #include "kerf/render/diff.h"
+#include "kerf/workflow/build_diff.h"
 
 namespace kerf::cli {
 namespace {
@@ -42,6 +45,8 @@ int exit_status_of(DiffOutcome outcome) {
 
 Outcome run(const Arguments& arguments) {
   const auto [before, after] = paths_from(arguments);
+  if (workflow::are_builds(before, after)) return run_build_diff(arguments, before, after);
+  refuse_build_options(arguments);
   workflow::DiffOptions options{.same_work = arguments.has("--same-work"),
                                 .before_kernels = arguments.text("--before-kernel"),
                                 .after_kernels = arguments.text("--after-kernel"),
@@ -61,9 +66,11 @@ Outcome run(const Arguments& arguments) {
 }  // namespace
 
 Command diff_command() {
-  return {"diff",
-          "Say whether a change made a kernel faster",
-          {{"PATH", "PATH", "BEFORE and AFTER: inputs of report, or saved report.json files", true},
+  return {
+      "diff", "Say whether a change made a kernel faster, or what it did to the compiled code",
+      with_compile_options(
+          {{"PATH", "PATH",
+            "BEFORE and AFTER: two profiles or saved reports, or two inputs of inspect", true},
            {"--before", "PATH", "BEFORE, as an option"},
            {"--after", "PATH", "AFTER, as an option"},
            {"--check", "COMMAND", "A shell command that exits 0 if the later kernel is correct"},
@@ -80,8 +87,11 @@ Command diff_command() {
            {"--before-tag", "TAG", "The same for BEFORE alone"},
            {"--after-tag", "TAG", "The same for AFTER alone"},
            {"--arch", "GPU", "The GPU of both, as gfx950 or MI350X (from the agent info)"},
-           {"--out", "DIR", "Also write diff.json into this folder"}},
-          run};
+           {"--fail-on", "LIST",
+            "Compiler output: exit 1 if spills, occupancy or private got worse", true},
+           {"--across-compilers", "", "Compiler output: allow another, or an unknown, compiler"},
+           {"--out", "DIR", "Also write diff.json into this folder"}}),
+      run};
 }
 
 }  // namespace kerf::cli

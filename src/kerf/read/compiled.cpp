@@ -10,6 +10,7 @@
 #include "kerf/read/cubin.h"
 #include "kerf/read/fatbin.h"
 #include "kerf/read/gpu_binary.h"
+#include "kerf/read/loom.h"
 #include "kerf/read/ptxas_log.h"
 
 namespace kerf::read {
@@ -26,6 +27,7 @@ const Reader* reader_for(const Path& path) {
   // The first that accepts wins.
   static const std::vector<Reader> kReaders = {
       // Loom
+      {is_loom_report, read_loom_report},
 
       // NVIDIA
       {[](const Path&, std::string_view head) { return is_cubin(head); },

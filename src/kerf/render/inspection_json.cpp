@@ -92,20 +92,28 @@ Json wait_group_json(const WaitGroup& group) {
 Json inspected_kernel_json(const InspectedKernel& kernel) {
   const CompiledKernel& compiled = kernel.compiled;
   const auto resource = [&](const Fact<int64_t>& fact) { return resource_json(fact, compiled); };
+  const auto figure = [&](Metric metric, const Fact<int64_t>& fact) {
+    return kernel.reported ? Json::of((*kernel.reported)[metric], unsigned_json) : resource(fact);
+  };
   const Json not_collected = Fact<bool>(Unknown{"not collected"});
-  Json result = Json::object({{"name", compiled.name},
-                              {"symbol", compiled.symbol},
-                              {"arch", compiled.arch},
-                              {"target", compiled.target},
-                              {"file", compiled.cite.file},
-                              {"code_bytes", resource(compiled.code_bytes)},
-                              {"scalar_registers", resource(compiled.scalar_registers)},
-                              {"vector_registers", resource(compiled.vector_registers)},
-                              {"accum_registers", resource(compiled.accum_registers)},
-                              {"local_bytes", resource(compiled.local_bytes)},
-                              {"private_bytes", resource(compiled.private_bytes)},
-                              {"spills", resource(compiled.spills)},
-                              {"wave_size", resource(compiled.wave_size)}});
+  Json result = Json::object(
+      {{"name", compiled.name},
+       {"symbol", compiled.symbol},
+       {"arch", compiled.arch},
+       {"target", compiled.target},
+       {"file", compiled.cite.file},
+       {"code_bytes", figure(Metric::kCodeBytes, compiled.code_bytes)},
+       {"scalar_registers", figure(Metric::kScalarRegisters, compiled.scalar_registers)},
+       {"vector_registers", figure(Metric::kVectorRegisters, compiled.vector_registers)},
+       {"accum_registers", resource(compiled.accum_registers)},
+       {"local_bytes", figure(Metric::kLocalBytes, compiled.local_bytes)},
+       {"private_bytes", figure(Metric::kPrivateBytes, compiled.private_bytes)},
+       {"spills", figure(Metric::kSpills, compiled.spills)},
+       {"wave_size", resource(compiled.wave_size)}});
+  for (auto i = static_cast<size_t>(Metric::kOccupancyPercent);
+       kernel.reported && i < kMetricNames.size(); ++i)
+    result.set(std::string(kMetricNames.at(i)),
+               Json::of(kernel.reported->all.at(i), unsigned_json));
   result.set("occupancy", occupancy_json(kernel.occupancy))
       .merge(code_summary_json(kernel.code))
       .set("waits", kernel.waits ? Json::list(*kernel.waits, wait_group_json) : not_collected)

@@ -11,6 +11,7 @@
 
 #include "kerf/base/fact.h"
 #include "kerf/evidence/compiled.h"
+#include "kerf/evidence/metrics.h"
 #include "kerf/results/code_summary.h"
 
 namespace kerf {
@@ -106,7 +107,9 @@ struct InspectedKernel {
   /// Absent is "not collected", which is not the same as empty.
   std::optional<std::vector<WaitGroup>> waits;
   std::optional<std::vector<Expansion>> expansions;  ///< Largest first.
-  NamedValues more;                                  ///< Further members of its JSON object.
+  /// A Loom report's own figures, which can be past what `compiled` holds.
+  std::shared_ptr<const Metrics> reported;
+  NamedValues more;  ///< Further members of its JSON object.
 };
 
 /// An experiment to try. It promises nothing.

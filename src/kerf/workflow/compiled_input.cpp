@@ -20,7 +20,7 @@ void keep_chosen(const CompileOptions& options, Compiled& compiled) {
       return kernel.arch != options.arch && kernel.target != options.arch;
     });
   }
-  if (compiled.kernels.empty() && !compiled.loom) {
+  if (compiled.kernels.empty() && !(compiled.loom && targets.empty())) {
     throw Error(
         ErrorCode::kNoArtifact,
         compiled.file + ": it has no GPU kernel" + (options.arch ? " for " + *options.arch : ""),

@@ -12,6 +12,7 @@
 #include "kerf/base/error.h"
 #include "kerf/base/parallel.h"
 #include "kerf/base/text.h"
+#include "kerf/workflow/inspect_loom.h"
 
 namespace kerf::workflow {
 namespace {
@@ -77,6 +78,7 @@ std::optional<Compiled> load_one_of(const Path& path, const CompileOptions& opti
 }  // namespace
 
 Inspection inspect_compiled(Compiled compiled, const CompileOptions& options) {
+  if (compiled.loom) return inspect_loom(compiled, options);
   Inspection inspection{
       .inputs = {{compiled.file, compiled.format, compiled.compiler, std::ssize(compiled.kernels)}},
       .skipped = std::move(compiled.skipped)};

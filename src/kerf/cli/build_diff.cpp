@@ -1,0 +1,68 @@
+#include "kerf/cli/build_diff.h"
+
+#include <algorithm>
+
+#include "kerf/base/text.h"
+#include "kerf/cli/compile_options.h"
+#include "kerf/cli/input_options.h"
+#include "kerf/render/build_diff.h"
+#include "kerf/workflow/build_diff.h"
+
+namespace kerf::cli {
+namespace {
+
+void refuse(const Arguments& arguments, std::initializer_list<std::string> options,
+            const std::string& what_they_are) {
+  for (const std::string& option : options) {
+    if (arguments.has(option))
+      throw Error(ErrorCode::kUsage, option + what_they_are, "Leave it out.");
+  }
+}
+
+std::vector<Gate> gates_from(const Arguments& arguments) {
+  std::vector<Gate> gates;
+  for (const std::string& list : arguments.all("--fail-on")) {
+    for (const std::string_view word : split(list, ",")) {
+      const auto index = std::ranges::find(kGateNames, trim(word)) - kGateNames.begin();
+      if (index == std::ssize(kGateNames)) {
+        throw Error(ErrorCode::kUsage, "--fail-on does not know '" + std::string(word) + "'",
+                    "Give any of spills, occupancy and private, with commas between.");
+      }
+      const auto gate = static_cast<Gate>(index);
+      if (std::ranges::count(gates, gate) == 0) gates.push_back(gate);
+    }
+  }
+  return gates;
+}
+
+int exit_status_of(BuildOutcome outcome) {
+  if (outcome == BuildOutcome::kUnchanged || outcome == BuildOutcome::kChanged) return 0;
+  return outcome == BuildOutcome::kRegressed ? kExitAgainst : kExitNoVerdict;
+}
+
+}  // namespace
+
+Outcome run_build_diff(const Arguments& arguments, const Path& before, const Path& after) {
+  refuse(arguments,
+         {"--check", "--check-timeout", "--same-work", "--before-kernel", "--after-kernel",
+          "--margin", "--dispatch", "--before-dispatch", "--after-dispatch", "--tag",
+          "--before-tag", "--after-tag"},
+         " is for profiles, and these inputs are compiler output");
+  const BuildDiff diff =
+      workflow::diff_builds(before, after,
+                            {.compile = compile_options(arguments),
+                             .gates = gates_from(arguments),
+                             .across_compilers = arguments.has("--across-compilers")});
+  Outcome outcome{render::build_diff_json(diff), render::build_diff_page(diff), diff.warnings};
+  outcome.exit_status = exit_status_of(diff.outcome);
+  if (const std::optional<Path> folder = output_folder(arguments))
+    write_file(*folder / "diff.json", outcome.data.text());
+  return outcome;
+}
+
+void refuse_build_options(const Arguments& arguments) {
+  refuse(arguments, {"--fail-on", "--across-compilers", "-D", "-I", "--block", "--dynamic-lds"},
+         " is for compiler output or source, and these inputs are neither");
+}
+
+}  // namespace kerf::cli

@@ -1,0 +1,65 @@
+#include "kerf/workflow/build_diff.h"
+
+#include <fmt/format.h>
+#include <set>
+
+#include "kerf/analyze/build_diff.h"
+#include "kerf/analyze/build_of.h"
+#include "kerf/base/error.h"
+#include "kerf/base/pattern.h"
+#include "kerf/evidence/loom.h"
+#include "kerf/read/format.h"
+#include "kerf/workflow/inspect.h"
+
+namespace kerf::workflow {
+namespace {
+
+Build load_build(const Path& path, CompileOptions options) {
+  // A kernel that only one side has is added or removed, and no error.
+  const NamePattern pattern(std::exchange(options.kernel, std::nullopt).value_or(""));
+  const auto is_unwanted = [&](const auto& function) {
+    return !pattern.text().empty() && !pattern.matches(function.name) &&
+           !pattern.matches(function.symbol);
+  };
+  Compiled compiled = load_compiled(path, options);
+  std::set<std::string> targets;
+  if (compiled.loom) targets.insert(compiled.loom->target);
+  for (const CompiledKernel& kernel : compiled.kernels) targets.insert(kernel.target);
+  std::erase_if(compiled.kernels, is_unwanted);
+
+  Build build = compiled.loom ? analyze::loom_build_of(
+                                    compiled, {options.block_size, options.dynamic_local_bytes})
+                              : analyze::build_of(inspect_compiled(std::move(compiled), options));
+  build.targets = {targets.begin(), targets.end()};
+  std::erase_if(build.waits, is_unwanted);
+  return build;
+}
+
+}  // namespace
+
+bool are_builds(const Path& before, const Path& after) {
+  const bool first = is_compiler_input(before);
+  if (first == is_compiler_input(after)) return first;
+  const Path& other = first ? after : before;
+  // Loading says what is wrong with a file that is neither.
+  if (!is_folder(other) && !read::detect_format(other)) return true;
+  throw Error(
+      ErrorCode::kUsage,
+      fmt::format("{} is compiler input, but {} is {}", (first ? before : after).string(),
+                  other.string(), is_folder(other) ? "a profile or other folder" : "a profile"),
+      "Give two profiles to compare times, or two compiler inputs to compare code.");
+}
+
+BuildDiff diff_builds(const Path& before, const Path& after, const BuildDiffOptions& options) {
+  Build earlier = load_build(before, options.compile);
+  Build later = load_build(after, options.compile);
+  if (options.compile.kernel && earlier.functions.empty() && later.functions.empty()) {
+    throw Error(ErrorCode::kKernelNotFound,
+                "no kernel on either side matches " + *options.compile.kernel,
+                "`kerf diff` without --kernel lists them.");
+  }
+  return analyze::diff_builds(std::move(earlier), std::move(later), options.gates,
+                              options.across_compilers);
+}
+
+}  // namespace kerf::workflow

@@ -1,0 +1,103 @@
+"""kerf diff on what compilers write."""
+
+import shutil
+import subprocess
+
+import pytest
+from loom_reports import report, save
+
+SOURCE = """
+#define ID __builtin_amdgcn_workitem_id_x()
+kernel void copy(global float* out, global const float* in) { out[ID] = in[ID]; }
+kernel void lookup(global float* out, global const int* in) {
+#ifdef WORSE
+  volatile float table[64];
+  for (int i = 0; i < 64; ++i) table[i] = in[i];
+  local float tile[16000];
+  tile[in[ID]] = table[in[ID + 1]];
+  __builtin_amdgcn_s_barrier();
+  out[ID] = tile[ID];
+#else
+  out[ID] = in[ID];
+#endif
+}
+#ifdef WORSE
+kernel void fresh(global float* out) { out[ID] = 1; }
+#endif
+"""
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    if not shutil.which("clang"):
+        pytest.skip("no clang")
+    folder = tmp_path_factory.mktemp("builds")
+    (folder / "k.cl").write_text(SOURCE)
+
+    def run(name, *flags, arch="gfx942"):
+        words = ["--target=amdgcn-amd-amdhsa", f"-mcpu={arch}", "-nogpulib", "-O2", "-c", *flags]
+        subprocess.run(["clang", *words, "k.cl", "-o", name], cwd=folder, check=True)
+        return folder / name
+
+    return run
+
+
+def test_two_code_objects(kerf, build):
+    before, after = build("before.o"), build("after.o", "-DWORSE")
+    gates = ("--fail-on", "spills,occupancy,private")
+    data = kerf.data("diff", before, after, *gates, status=1)
+    rows = {row["function"]: row for row in data["functions"]}
+    assert [rows[name]["change"] for name in ("copy", "fresh", "lookup")] == [
+        "unchanged",
+        "added",
+        "changed",
+    ]
+    assert rows["lookup"]["delta"]["local_bytes"] == 64000
+    assert rows["lookup"]["waves_per_simd"] == {"before": 8, "after": 1, "delta": -7}
+    assert rows["lookup"]["delta"]["bank_extra_rounds"] is None
+    worse = {(finding["gate"], finding["function"]) for finding in data["verdict"]["worse"]}
+    assert worse == {("occupancy", "lookup"), ("private", "lookup")}
+    assert any(row["counter"] == "lds" and row["change"] == "added" for row in data["waits"])
+    assert {row["change"] for row in data["waits"] if row["function"] == "copy"} == {"unchanged"}
+    assert "Removed function" in kerf.text("diff", after, before, *gates)
+    wide = kerf.data("diff", before, after, "--block", 1024, "--kernel", "lookup")["functions"]
+    assert [row["waves_per_simd"]["after"] for row in wide] == [4]
+
+
+def test_another_target_mode_or_compiler(kerf, build, tmp_path):
+    plain = build("wgp.o", arch="gfx1151")
+    loom = save(tmp_path / "loom.json", report())
+    for other, named in [
+        (build("cdna.o"), "targets differ"),
+        (build("cu.o", "-mcumode", arch="gfx1151"), "processor mode"),
+        (loom, "--across-compilers"),
+    ]:
+        assert named in kerf.data("diff", plain, other, status=3)["verdict"]["reason"]
+    assert kerf.data("diff", plain, loom, "--across-compilers")["waits"] is None
+
+
+def ptxas_log(path, *registers):
+    path.write_text(
+        "".join(
+            "ptxas info    : Compiling entry function 'scale' for 'sm_90'\n"
+            "ptxas info    : Function properties for scale\n"
+            "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+            f"ptxas info    : Used {count} registers, used 0 barriers\n"
+            for count in registers
+        )
+    )
+    return path
+
+
+def test_logs_that_name_no_compiler_compare_with_a_warning(kerf, tmp_path):
+    before, after = ptxas_log(tmp_path / "a.log", 32), ptxas_log(tmp_path / "b.log", 128)
+    envelope = kerf.envelope("diff", before, after, "--fail-on", "occupancy", status=1)
+    assert "Neither input names its compiler" in envelope["warnings"][0]
+    assert envelope["data"]["functions"][0]["delta"]["vector_registers"] == 96
+    assert envelope["data"]["waits"] is None
+
+
+def test_equal_copies_of_one_symbol_pair_first(kerf, tmp_path):
+    before, after = ptxas_log(tmp_path / "a.log", 32, 128), ptxas_log(tmp_path / "b.log", 128, 32)
+    data = kerf.data("diff", before, after, "--fail-on", "occupancy")
+    assert [row["change"] for row in data["functions"]] == ["unchanged"] * 2
