@@ -11,23 +11,14 @@ namespace {
 using target::Footprint;
 using target::Placement;
 
-int64_t llvm_figure(const target::Arch& arch, const Footprint& footprint) {
-  return target::llvm_waves_per_simd(target::placement_of(arch, footprint), arch);
-}
-
-// With no fixed size, LLVM gives the best figure of any size that the kernel allows.
 int64_t llvm_figure_as_compiled(const CompiledKernel& kernel, const target::Arch& arch,
                                 Footprint footprint) {
   constexpr int64_t kLargest = 1024;
   const int64_t size = kernel.block_size.value_or(kernel.max_block_size.value_or(kLargest));
-  const int64_t most =
+  footprint.waves_per_workgroup =
       stats::divide_up(std::clamp<int64_t>(size, 1, kLargest), footprint.wave_size);
-  int64_t best = 0;
-  for (int64_t waves = kernel.block_size ? most : 1; waves <= most; ++waves) {
-    footprint.waves_per_workgroup = waves;
-    best = std::max(best, llvm_figure(arch, footprint));
-  }
-  return best;
+  return kernel.block_size ? llvm_waves_per_simd(arch, footprint)
+                           : llvm_waves_per_simd_up_to(arch, footprint);
 }
 
 }  // namespace
@@ -48,13 +39,13 @@ void compare_with_compiler(const CompiledKernel& kernel, const target::Arch& arc
   };
   step(modelled, "compiler_limit",
        "the compiler applied a limit that its output does not record, such as waves_per_eu");
-  step(llvm_figure(arch, footprint), "block_size",
-       fmt::format("LLVM takes the best block size that the kernel allows, not {}",
+  step(llvm_waves_per_simd(arch, footprint), "block_size",
+       fmt::format("LLVM counts for the block sizes that the kernel allows, not for {}",
                    occupancy.block_size));
   footprint.lds_bytes = launched.lds_bytes;
-  step(llvm_figure(arch, footprint), "dynamic_lds", "LLVM counts no dynamic LDS");
+  step(llvm_waves_per_simd(arch, footprint), "dynamic_lds", "LLVM counts no dynamic LDS");
   footprint.lds_bytes = stats::round_up(launched.lds_bytes, arch.lds_granule);
-  step(llvm_figure(arch, footprint), "lds_granule",
+  step(llvm_waves_per_simd(arch, footprint), "lds_granule",
        fmt::format("LLVM does not round LDS up to a multiple of {} bytes", arch.lds_granule));
 
   const Placement placement = target::placement_of(arch, launched);

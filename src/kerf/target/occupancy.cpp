@@ -5,6 +5,15 @@
 #include "kerf/stats/summary.h"
 
 namespace kerf::target {
+namespace {
+
+int64_t llvm_waves_by_slots_and_lds(const Placement& placement) {
+  const Pool& lds = placement.pools[kLdsPool];
+  return placement.waves_per_workgroup *
+         std::min(placement.max_workgroups, lds.size / std::max<int64_t>(1, lds.units));
+}
+
+}  // namespace
 
 Placement placement_of(const Arch& arch, const Footprint& footprint) {
   // Up to 100 scalar registers allow 8 waves, and any more allow 7. Later GPUs have no such limit.
@@ -36,17 +45,29 @@ Placement placement_of(const Arch& arch, const Footprint& footprint) {
                      .most = arch.lds_bytes / arch.cus_per_domain}}};
 }
 
-int64_t llvm_waves_per_simd(const Placement& placement, const Arch& arch) {
-  const Pool& lds = placement.pools[kLdsPool];
-  const int64_t workgroups =
-      std::min(placement.max_workgroups, lds.size / std::max<int64_t>(1, lds.units));
-  int64_t waves = stats::divide_up(workgroups * placement.waves_per_workgroup, placement.simds);
+int64_t llvm_waves_per_simd(const Arch& arch, const Footprint& footprint) {
+  const Placement placement = placement_of(arch, footprint);
+  int64_t waves = stats::divide_up(llvm_waves_by_slots_and_lds(placement), placement.simds);
   for (const AmdPool index : {kVgprPool, kSgprPool}) {
     const Pool& pool = placement.pools[index];
     if (pool.units > 0)
       waves = std::min(waves, pool.size / stats::round_up(pool.units, pool.granule));
   }
   return std::clamp<int64_t>(waves, 1, arch.max_waves_per_simd);
+}
+
+// LLVM takes the bound, unless workgroups of one wave do better. It then widens those as far as
+// the wave slots allow.
+int64_t llvm_waves_per_simd_up_to(const Arch& arch, const Footprint& bound) {
+  Footprint smaller = bound;
+  smaller.waves_per_workgroup = 1;
+  const Placement singles = placement_of(arch, smaller);
+  const int64_t workgroups = llvm_waves_by_slots_and_lds(singles);
+  if (workgroups <= llvm_waves_by_slots_and_lds(placement_of(arch, bound)))
+    return llvm_waves_per_simd(arch, bound);
+  smaller.waves_per_workgroup =
+      std::min(singles.max_workgroups / workgroups, bound.waves_per_workgroup);
+  return llvm_waves_per_simd(arch, smaller);
 }
 
 int64_t WorkgroupLimits::least() const { return std::min({registers, lds, wave_slots}); }

@@ -22,7 +22,9 @@ Placement placement_of(const Arch& arch, const Footprint& footprint);
 
 /// The waves per SIMD that LLVM 22 prints for a fixed workgroup size. It does not round LDS, lets
 /// registers hold part of a workgroup, and rounds up.
-int64_t llvm_waves_per_simd(const Placement& placement, const Arch& arch);
+int64_t llvm_waves_per_simd(const Arch& arch, const Footprint& footprint);
+/// The same, where the footprint's workgroup size is only a bound.
+int64_t llvm_waves_per_simd_up_to(const Arch& arch, const Footprint& bound);
 
 /// How many whole workgroups each resource lets one CU (or WGP) hold.
 struct WorkgroupLimits {
