@@ -1,5 +1,6 @@
 #include "kerf/analyze/inspect_code.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <map>
 #include <string>
@@ -10,6 +11,7 @@
 #include "kerf/analyze/code_sites.h"
 #include "kerf/analyze/static_waits.h"
 #include "kerf/base/text.h"
+#include "kerf/isa/operands.h"
 
 namespace kerf::analyze {
 namespace {
@@ -22,17 +24,34 @@ Generation generation_of(std::string_view arch) {
   return arch.starts_with("gfx1") ? Generation::kGfx12 : Generation::kGfx9;
 }
 
-// By its text alone, a buffer access through s[0:3] may or may not be to scratch.
+// Before gfx940 and gfx11, scratch is a buffer. The prologue shows which, by adding the wave's
+// offset to its descriptor: s_add_u32 s8, s8, s7.
+std::vector<std::string> find_scratch_descriptors(const CompiledKernel& kernel, const Code& code) {
+  constexpr size_t kPrologueRows = 24;
+  if (*kernel.private_bytes == 0 || !starts_with_any(kernel.arch, {"gfx8", "gfx90", "gfx10"}))
+    return {};
+  std::vector<std::string> descriptors = {"s[0:3]"};
+  for (size_t row = 0; row < std::min(kPrologueRows, code.rows.size()); ++row) {
+    const std::string& text = code.rows[row].instruction.text;
+    if (!text.starts_with("s_add_u32")) continue;
+    const std::vector<std::optional<isa::Registers>> operands = isa::parse_operands(text);
+    const std::optional<isa::Registers> sum = operands.size() == 3 ? operands[0] : std::nullopt;
+    if (sum && sum == operands[1] && operands[2])
+      descriptors.push_back(fmt::format("s[{}:{}]", sum->first, sum->first + 3));
+  }
+  return descriptors;
+}
+
 void settle_buffer_scratch(const CompiledKernel& kernel, Code& code) {
   if (!kernel.private_bytes) return;
-  const bool is_scratch =
-      *kernel.private_bytes > 0 && starts_with_any(kernel.arch, {"gfx90", "gfx10"});
+  const std::vector<std::string> descriptors = find_scratch_descriptors(kernel, code);
   for (CodeRow& row : code.rows) {
     isa::Instruction& instruction = row.instruction;
-    if (instruction.is_vector_memory() && instruction.text.starts_with("buffer_") &&
-        contains(instruction.text, "s[0:3]")) {
-      instruction.space = is_scratch ? isa::Space::kScratch : isa::Space::kGlobal;
-    }
+    if (!instruction.is_vector_memory() || !instruction.text.starts_with("buffer_")) continue;
+    const bool is_scratch = std::ranges::any_of(descriptors, [&](const std::string& descriptor) {
+      return contains(instruction.text, descriptor);
+    });
+    instruction.space = is_scratch ? isa::Space::kScratch : isa::Space::kGlobal;
   }
 }
 

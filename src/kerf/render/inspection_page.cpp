@@ -11,6 +11,17 @@ namespace {
 
 std::string number_text(const Fact<int64_t>& fact) { return fact ? with_commas(*fact) : "-"; }
 
+// A library's kernels share their namespaces, and differ in their template arguments.
+std::string without_namespaces(std::string_view name, size_t columns) {
+  std::string brief;
+  for (const std::string_view piece : split(name, "::")) {
+    if (brief.ends_with("(anonymous namespace)")) brief.erase(brief.rfind('('));
+    brief.erase(brief.find_last_of("<>(), ") + 1);
+    brief += piece;
+  }
+  return brief_name(brief, columns);
+}
+
 std::string waves_text(const StaticOccupancy& occupancy) {
   return occupancy.waves_per_simd ? fmt::format("{}", *occupancy.waves_per_simd) : "-";
 }
@@ -47,9 +58,9 @@ void add_overview(Page& page, const std::vector<InspectedKernel>& kernels, size_
         occupancy.waves_per_simd && occupancy.waves_per_simd.kind() == Kind::kEstimated;
     guessed = guessed || guess;
     table.rows.push_back(
-        {brief_name(compiled.name, 30), compiled.arch, number_text(compiled.vector_registers),
-         number_text(compiled.local_bytes), number_text(compiled.private_bytes),
-         number_text(compiled.spills),
+        {without_namespaces(compiled.name, 32), compiled.target,
+         number_text(compiled.vector_registers), number_text(compiled.local_bytes),
+         number_text(compiled.private_bytes), number_text(compiled.spills),
          occupancy.block_size > 0 ? fmt::format("{}{}", guess ? "~" : "", occupancy.block_size)
                                   : "-",
          waves_text(occupancy), occupancy.limiters.empty() ? "-" : occupancy.limiters.front()});
@@ -94,8 +105,10 @@ void add_suggestions(Page& page, std::span<const Suggestion> suggestions, size_t
                    ? fmt::format("Experiments to try ({} of {})", limit, suggestions.size())
                    : "Experiments to try");
   for (const Suggestion& suggestion : suggestions.first(std::min(limit, suggestions.size()))) {
-    page.add(Page::Item{suggestion.kind + ": " + brief_name(suggestion.function, 56),
-                        {suggestion.action}});
+    page.add(Page::Item{
+        fmt::format("{}: {}{}", suggestion.kind, without_namespaces(suggestion.function, 48),
+                    suggestion.target.empty() ? "" : " on " + suggestion.target),
+        {suggestion.action}});
   }
 }
 
