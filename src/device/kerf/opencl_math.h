@@ -157,14 +157,14 @@ KERF_FAST_2(powr, native_exp2(y* native_log2(x)))
   KERF_CL void vstore##n(T##n x, size_t at, T* to) {                     \
     _Pragma("unroll") for (int i = 0; i < n; ++i) to[at * n + i] = x[i]; \
   }
-#define KERF_TYPE(T, Mask)                                                          \
-  KERF_WIDTHS(KERF_ORDER, T)                                                        \
-  KERF_WIDTHS(KERF_SELECT, T, Mask)                                                 \
-  KERF_VECTORS(KERF_LOAD, T, __generic) KERF_VECTORS(KERF_LOAD, T, __constant)      \
-      KERF_VECTORS(KERF_STORE, T) KERF_CONVERTS(T, char) KERF_CONVERTS(T, uchar)    \
-          KERF_CONVERTS(T, short) KERF_CONVERTS(T, ushort) KERF_CONVERTS(T, int)    \
-              KERF_CONVERTS(T, uint) KERF_CONVERTS(T, long) KERF_CONVERTS(T, ulong) \
-                  KERF_CONVERTS(T, half) KERF_CONVERTS(T, float) KERF_CONVERTS(T, double)
+// clang-format off
+#define KERF_TYPE(T, Mask)                                                                        \
+  KERF_WIDTHS(KERF_ORDER, T) KERF_WIDTHS(KERF_SELECT, T, Mask) KERF_VECTORS(KERF_STORE, T)        \
+  KERF_VECTORS(KERF_LOAD, T, __generic) KERF_VECTORS(KERF_LOAD, T, __constant)                    \
+  KERF_CONVERTS(T, char) KERF_CONVERTS(T, uchar) KERF_CONVERTS(T, short) KERF_CONVERTS(T, ushort) \
+  KERF_CONVERTS(T, int) KERF_CONVERTS(T, uint) KERF_CONVERTS(T, long) KERF_CONVERTS(T, ulong)     \
+  KERF_CONVERTS(T, half) KERF_CONVERTS(T, float) KERF_CONVERTS(T, double)
+// clang-format on
 
 KERF_TYPE(char, char)
 KERF_TYPE(uchar, char)
