@@ -101,3 +101,13 @@ def test_equal_copies_of_one_symbol_pair_first(kerf, tmp_path):
     before, after = ptxas_log(tmp_path / "a.log", 32, 128), ptxas_log(tmp_path / "b.log", 128, 32)
     data = kerf.data("diff", before, after, "--fail-on", "occupancy")
     assert [row["change"] for row in data["functions"]] == ["unchanged"] * 2
+
+
+@pytest.mark.skipif(not shutil.which("clang"), reason="no clang")
+def test_source_is_compiled_with_the_same_options_on_both_sides(kerf, tmp_path):
+    kernel = "kernel void k(global int* p) { volatile int t[SIZE]; t[p[0]] = 1; p[1] = t[p[2]]; }"
+    (tmp_path / "a.cl").write_text(kernel)
+    (tmp_path / "b.cl").write_text(kernel.replace("SIZE", "2 * SIZE"))
+    words = ["diff", tmp_path / "a.cl", tmp_path / "b.cl", "--arch", "gfx950", "-D", "SIZE=100"]
+    (row,) = kerf.data(*words, "--fail-on", "private", status=1)["functions"]
+    assert 400 <= row["before"]["private_bytes"] < 800 <= row["after"]["private_bytes"]

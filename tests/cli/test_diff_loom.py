@@ -188,3 +188,4 @@ def test_usage_errors(kerf, paths, tmp_path):
     ]:
         assert named in kerf.error("diff", *words, status=2)["message"]
     kerf.error("diff", before, tmp_path / "absent.json", status=66)
+    kerf.error("diff", tmp_path / "absent.o", tmp_path / "gone.o", *ALL_GATES, status=66)

@@ -160,6 +160,20 @@ def test_an_entrys_bad_value_is_unknown(inspect, value):
     assert "allocation_spill_count" in data["facts"]["/kernels/0/spills"]["unknown"]
 
 
+@pytest.mark.parametrize(
+    ("barriers", "width"),
+    [
+        ("barrier_count", {"packet_bank_words": 2, "bank_word_bytes": 4}),
+        ("execution_barrier_count", {"packet_bytes": 8}),
+    ],
+)
+def test_renamed_fields_are_read_under_both_names(inspect, barriers, width):
+    group = bank_group() | {"model": {"evidence": "public-vendor-documentation"} | width}
+    data = inspect(report([entry(static_instruction_mix={barriers: 5})], groups=[group]))
+    assert data["kernels"][0]["barrier_count"] == 5
+    assert "8 bytes a lane" in data["suggestions"][1]["action"]
+
+
 def test_counts_take_all_64_bits(inspect):
     document = report([entry(code_byte_count=U64)], waits=[wait(drained_count=U64)])
     kernel = inspect(document)["kernels"][0]

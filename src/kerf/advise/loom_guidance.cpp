@@ -83,10 +83,12 @@ std::optional<Suggestion> suggest_loom_padding(const LoomReport& report,
       .kind = "amdgpu.lds_bank_service",
       .function = group.function.value_or(""),
       .action = fmt::format(
-          "Try another pitch or padding for {}: {} of {} instructions with proven addresses "
+          "Try another pitch or padding for {}{}: {} of {} instructions with proven addresses "
           "conflict, for {} extra service rounds. These are not cycles, and unproven accesses are "
           "not covered. Rebuild, then recheck LDS residency and timing.",
-          buffer.empty() ? "the LDS buffer" : buffer, *group.conflicted, *group.exact, extra),
+          buffer.empty() ? "the LDS buffer" : buffer,
+          group.bytes_per_lane ? fmt::format(" ({} bytes a lane)", *group.bytes_per_lane) : "",
+          *group.conflicted, *group.exact, extra),
       .target = report.target};
   quote(report, group.source, suggestion);
   return suggestion;

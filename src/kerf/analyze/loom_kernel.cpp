@@ -47,6 +47,8 @@ InspectedKernel loom_kernel(const LoomReport& report, const CompiledKernel& kern
                          .waits = rows_of(report.waits, entry, wait_group),
                          .expansions = rows_of(report.expansions, entry, expansion),
                          .reported = std::make_shared<Metrics>(entry.metrics)};
+  if (entry.barriers)
+    result.more.emplace_back("barrier_count", JsonText{std::to_string(*entry.barriers)});
   if (result.expansions)
     std::ranges::stable_sort(*result.expansions, std::greater(), &Expansion::instructions);
   return result;

@@ -11,12 +11,12 @@
 namespace kerf::cli {
 namespace {
 
-void refuse(const Arguments& arguments, std::initializer_list<std::string> options,
-            const std::string& what_they_are) {
+std::optional<std::string> first_given(const Arguments& arguments,
+                                       std::initializer_list<std::string> options) {
   for (const std::string& option : options) {
-    if (arguments.has(option))
-      throw Error(ErrorCode::kUsage, option + what_they_are, "Leave it out.");
+    if (arguments.has(option)) return option;
   }
+  return std::nullopt;
 }
 
 std::vector<Gate> gates_from(const Arguments& arguments) {
@@ -43,11 +43,14 @@ int exit_status_of(BuildOutcome outcome) {
 }  // namespace
 
 Outcome run_build_diff(const Arguments& arguments, const Path& before, const Path& after) {
-  refuse(arguments,
-         {"--check", "--check-timeout", "--same-work", "--before-kernel", "--after-kernel",
-          "--margin", "--dispatch", "--before-dispatch", "--after-dispatch", "--tag",
-          "--before-tag", "--after-tag"},
-         " is for profiles, and these inputs are compiler output");
+  if (const auto option =
+          first_given(arguments, {"--check", "--check-timeout", "--same-work", "--before-kernel",
+                                  "--after-kernel", "--margin", "--dispatch", "--before-dispatch",
+                                  "--after-dispatch", "--tag", "--before-tag", "--after-tag"})) {
+    throw Error(ErrorCode::kUsage,
+                *option + " is for profiles, and these inputs are compiler output",
+                "Leave it out.");
+  }
   const BuildDiff diff =
       workflow::diff_builds(before, after,
                             {.compile = compile_options(arguments),
@@ -60,9 +63,9 @@ Outcome run_build_diff(const Arguments& arguments, const Path& before, const Pat
   return outcome;
 }
 
-void refuse_build_options(const Arguments& arguments) {
-  refuse(arguments, {"--fail-on", "--across-compilers", "-D", "-I", "--block", "--dynamic-lds"},
-         " is for compiler output or source, and these inputs are neither");
+std::optional<std::string> build_option(const Arguments& arguments) {
+  return first_given(arguments,
+                     {"--fail-on", "--across-compilers", "-D", "-I", "--block", "--dynamic-lds"});
 }
 
 }  // namespace kerf::cli

@@ -7,7 +7,7 @@ namespace kerf::cli {
 
 /// `kerf diff` on two compiler inputs.
 Outcome run_build_diff(const Arguments& arguments, const Path& before, const Path& after);
-/// Throws if an option was given that only such a diff takes.
-void refuse_build_options(const Arguments& arguments);
+/// The first option given that only such a diff takes.
+std::optional<std::string> build_option(const Arguments& arguments);
 
 }  // namespace kerf::cli

@@ -45,8 +45,14 @@ int exit_status_of(DiffOutcome outcome) {
 
 Outcome run(const Arguments& arguments) {
   const auto [before, after] = paths_from(arguments);
-  if (workflow::are_builds(before, after)) return run_build_diff(arguments, before, after);
-  refuse_build_options(arguments);
+  const std::optional<std::string> for_builds = build_option(arguments);
+  if (workflow::are_builds(before, after, for_builds.has_value()))
+    return run_build_diff(arguments, before, after);
+  if (for_builds) {
+    throw Error(ErrorCode::kUsage,
+                *for_builds + " is for compiler output or source, and these inputs are neither",
+                "Leave it out.");
+  }
   workflow::DiffOptions options{.same_work = arguments.has("--same-work"),
                                 .before_kernels = arguments.text("--before-kernel"),
                                 .after_kernels = arguments.text("--after-kernel"),

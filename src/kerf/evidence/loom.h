@@ -45,6 +45,7 @@ struct LoomEntry {
   Fact<uint64_t> workgroup_size;
   Fact<uint64_t> wave_size;
   LoomCount max_waves_per_simd;
+  LoomCount barriers;  ///< Instructions.
 
   // A tier is a number of waves per SIMD.
   JsonInput residency;
@@ -102,6 +103,7 @@ struct LoomBankGroup {
   LoomText function;
   LoomText buffer;
   bool trusted_model = false;  ///< Documented by the vendor, or calibrated on silicon.
+  LoomCount bytes_per_lane;
   LoomCount modeled;
   LoomCount unmodeled;
   LoomCount exact;

@@ -82,6 +82,22 @@ std::optional<LoomResource> resource_named(const LoomText& name) {
   return std::nullopt;
 }
 
+// The next two were renamed within schema 0.
+LoomCount barrier_count(const JsonInput& entry) {
+  const LoomCount newer = loom_count(entry, "static_instruction_mix/execution_barrier_count");
+  return newer ? newer : loom_count(entry, "static_instruction_mix/barrier_count");
+}
+
+LoomCount packet_bytes(const JsonInput& group) {
+  if (const LoomCount bytes = loom_count(group, "model/packet_bytes")) return bytes;
+  const LoomCount words = loom_count(group, "model/packet_bank_words");
+  const LoomCount word_bytes = loom_count(group, "model/bank_word_bytes");
+  uint64_t bytes = 0;
+  if (!words || !word_bytes || __builtin_mul_overflow(*words, *word_bytes, &bytes))
+    return std::nullopt;
+  return bytes;
+}
+
 LoomEntry read_entry(const JsonInput& row) {
   const JsonInput residency = loom_value(row, "target_resources/residency");
   LoomEntry entry{
@@ -92,6 +108,7 @@ LoomEntry read_entry(const JsonInput& row) {
       .workgroup_size = loom_fact(row, "workload/workgroup_size/flat"),
       .wave_size = loom_fact(row, "target_resources/subgroup_size"),
       .max_waves_per_simd = loom_count(row, "target_resources/max_subgroups_per_simd"),
+      .barriers = barrier_count(row),
       .residency = residency,
       .current_tier = loom_fact(residency, "current_tier"),
       .next_tier = loom_count(residency, "next_better_tier"),
@@ -146,6 +163,7 @@ LoomBankGroup read_bank_group(const JsonInput& group) {
           .buffer = loom_text(group, "source_root"),
           .trusted_model =
               model == "public-vendor-documentation" || model == "silicon-calibrated-vendor-model",
+          .bytes_per_lane = packet_bytes(group),
           .modeled = loom_count(group, "summary/modeled_packet_count"),
           .unmodeled = loom_count(group, "summary/unmodeled_packet_count"),
           .exact = loom_count(group, "summary/exact_packet_count"),

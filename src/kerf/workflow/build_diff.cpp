@@ -35,14 +35,17 @@ Build load_build(const Path& path, CompileOptions options) {
   return build;
 }
 
+bool may_be_profile(const Path& path) { return is_folder(path) || read::detect_format(path); }
+
 }  // namespace
 
-bool are_builds(const Path& before, const Path& after) {
+bool are_builds(const Path& before, const Path& after, bool intended) {
   const bool first = is_compiler_input(before);
-  if (first == is_compiler_input(after)) return first;
+  if (first == is_compiler_input(after))
+    return first || (intended && !may_be_profile(before) && !may_be_profile(after));
   const Path& other = first ? after : before;
   // Loading says what is wrong with a file that is neither.
-  if (!is_folder(other) && !read::detect_format(other)) return true;
+  if (!may_be_profile(other)) return true;
   throw Error(
       ErrorCode::kUsage,
       fmt::format("{} is compiler input, but {} is {}", (first ? before : after).string(),

@@ -15,7 +15,8 @@ struct BuildDiffOptions {
 };
 
 /// Whether a diff of the two is one of compiler output. Throws if the other side is a profile.
-bool are_builds(const Path& before, const Path& after);
+/// `intended` decides where a side is neither, so that its error is about the right formats.
+bool are_builds(const Path& before, const Path& after, bool intended);
 
 BuildDiff diff_builds(const Path& before, const Path& after, const BuildDiffOptions& options);
 

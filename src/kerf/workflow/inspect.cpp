@@ -78,7 +78,11 @@ std::optional<Compiled> load_one_of(const Path& path, const CompileOptions& opti
 }  // namespace
 
 Inspection inspect_compiled(Compiled compiled, const CompileOptions& options) {
-  if (compiled.loom) return inspect_loom(compiled, options);
+  if (compiled.loom) {
+    Inspection reported = inspect_loom(compiled, options);
+    warn_of_launches(reported);
+    return reported;
+  }
   Inspection inspection{
       .inputs = {{compiled.file, compiled.format, compiled.compiler, std::ssize(compiled.kernels)}},
       .skipped = std::move(compiled.skipped)};
