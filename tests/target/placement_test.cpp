@@ -14,7 +14,7 @@ Placement after(Placement placement, const Tier& tier) {
 }
 
 TEST(Placement, EveryCutIsNeededAndNoneIsDeeperThanNeeded) {
-  std::mt19937 random(4);
+  std::mt19937 random(4);  // NOLINT(bugprone-random-generator-seed): tests must repeat.
   const auto up_to = [&](int most) { return static_cast<int64_t>(1 + random() % most); };
   int with_several_cuts = 0;
   for (const Arch& arch : all_archs()) {

@@ -77,7 +77,7 @@ std::vector<CodeLoop> list_loops(const Code& code, const CodeBlocks& blocks,
   std::vector<CodeLoop> loops;
   loops.reserve(kept.size());
   for (const size_t loop : kept)
-    loops.push_back({place_of(code, header(loop).first), header(loop).depth, mixes[loop]});
+    loops.push_back({site_of(code.rows[header(loop).first]), header(loop).depth, mixes[loop]});
   return loops;
 }
 
@@ -105,6 +105,7 @@ CodeSummary take_census(const Code& code, const CodeBlocks& blocks, size_t most_
     }
   }
   summary.loops = list_loops(code, blocks, loop_mixes, most_listed);
+  summary.access_widths.reserve(accesses.size());
   for (const auto& [access, counts] : accesses) {
     const auto& [space, operation, bytes] = access;
     summary.access_widths.push_back({space, operation, bytes, counts.first, counts.second});

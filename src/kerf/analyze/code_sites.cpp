@@ -27,9 +27,9 @@ Rows rows_where(const Code& code, Predicate holds) {
 Occurrences occurrences(const Code& code, const CodeBlocks& blocks, const Rows& rows) {
   if (rows.empty()) return {};
   const auto depth = [&](uint32_t row) { return blocks.block_of(row).depth; };
-  return {std::ssize(rows),
-          std::ranges::count_if(rows, [&](uint32_t row) { return depth(row) > 0; }),
-          place_of(code, *std::ranges::max_element(rows, {}, depth))};
+  return {
+      std::ssize(rows), std::ranges::count_if(rows, [&](uint32_t row) { return depth(row) > 0; }),
+      std::make_shared<const Place>(place_of(code, *std::ranges::max_element(rows, {}, depth)))};
 }
 
 int register_of(const Instruction& instruction, size_t operand) {
@@ -117,7 +117,7 @@ void add_spill_sites(const Code& code, const CodeBlocks& blocks, const Fact<int6
   for (const uint32_t row : rows) {
     const Instruction& at = code.rows[row].instruction;
     summary.spill_sites.push_back(
-        {.place = place_of(code, row),
+        {.place = site_of(code.rows[row]),
          .is_reload = at.op == Op::kLoad || at.text.starts_with("v_readlane"),
          .to_lane = at.space != Space::kScratch,
          .loop_depth = blocks.block_of(row).depth});

@@ -4,6 +4,7 @@
 
 #include "kerf/cli/compile_options.h"
 #include "kerf/render/inspection.h"
+#include "kerf/render/json_file.h"
 
 namespace kerf::cli {
 namespace {
@@ -19,8 +20,10 @@ Outcome run(const Arguments& arguments) {
   for (const Skipped& skipped : inspection->skipped) outcome.warnings.push_back(skipped.reason);
   if (folder) {
     const Path out = normal_path(*folder);
-    write_file(out / "inspect.json", outcome.data.text());
-    write_file(out / "inspect.md", render::to_markdown(render::inspection_page(*inspection, true)));
+    render::write_json_file(out / "inspect.json", outcome.data);
+    constexpr size_t kMostKernelsToRead = 1000;
+    const bool full = arguments.has("--full") || inspection->kernels.size() <= kMostKernelsToRead;
+    write_file(out / "inspect.md", render::to_markdown(render::inspection_page(*inspection, full)));
     outcome.page.paragraph("Wrote " + (out / "inspect.md").string() + " and inspect.json.");
   }
   return outcome;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kerf/base/text.h"
+#include "kerf/evidence/shared_citation.h"
 #include "kerf/read/amd_code_object.h"
 #include "kerf/read/amd_disassembler.h"
 #include "kerf/read/dwarf_lines.h"
@@ -145,6 +146,7 @@ void AmdKernels::add(const std::string& member, Load load) {
       kernel.read_code =
           ReadCode{open_, source, range, kernel.symbol, kernel.arch, kernel.wave_size.value_or(0)};
     }
+    if (into_.kernels.size() >= kMostKernelsCitedInFull) share_citation(kernel);
     into_.kernels.push_back(std::move(kernel));
   }
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -21,8 +22,9 @@ Json values_json(const NamedValues& values) {
 
 // The kernel's own entry in `facts` covers a value that cites the same place.
 Json resource_json(const Fact<int64_t>& fact, const CompiledKernel& kernel) {
-  const bool covered = fact && fact.kind() == Kind::kStatic && fact.cites().size() == 1 &&
-                       fact.cites().front() == kernel.cite;
+  const auto is_kernels = [&](const Citation& cite) { return cite == kernel.cite; };
+  const bool covered =
+      fact && fact.kind() == Kind::kStatic && std::ranges::all_of(fact.cites(), is_kernels);
   return covered ? Json(*fact) : Json(fact);
 }
 

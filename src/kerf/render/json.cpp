@@ -7,6 +7,9 @@
 
 namespace kerf::render {
 
+// Under this key, a lazy list of objects stands for all of their members.
+constexpr std::string_view kSpliced = "...";
+
 // The library spells the scalars. Its own tree would hold a second copy of the whole document.
 struct JsonWriter {
   const std::function<void(std::string_view)>& sink;
@@ -30,34 +33,57 @@ struct JsonWriter {
   }
 
   void operator()(const Json::List& items) {
-    enclose("[]", items.size(), [&](size_t i) { std::visit(*this, items[i].value_); });
-  }
-
-  void operator()(const Json::LazyList& items) {
-    enclose("[]", items.count, [&](size_t i) { std::visit(*this, items.item(i).value_); });
-  }
-
-  void operator()(const Json::Object& members) {
-    enclose("{}", members.size(), [&](size_t i) {
-      (*this)(members[i].first);
-      pending += ": ";
-      std::visit(*this, members[i].second.value_);
+    enclose("[]", [&](const auto& start_item) {
+      for (const Json& item : items) {
+        start_item();
+        std::visit(*this, item.value_);
+      }
     });
   }
 
-  void enclose(std::string_view brackets, size_t count, const auto& write_item) {
+  void operator()(const Json::LazyList& items) {
+    enclose("[]", [&](const auto& start_item) {
+      for (size_t i = 0; i < items.count; ++i) {
+        start_item();
+        std::visit(*this, items.item(i).value_);
+      }
+    });
+  }
+
+  void operator()(const Json::Object& members) {
+    enclose("{}", [&](const auto& start_item) { write_members(members, start_item); });
+  }
+
+  void write_members(const Json::Object& members, const std::function<void()>& start_item) {
+    for (const auto& [key, value] : members) {
+      const auto* parts = key == kSpliced ? std::get_if<Json::LazyList>(&value.value_) : nullptr;
+      if (parts != nullptr) {
+        for (size_t i = 0; i < parts->count; ++i)
+          write_members(std::get<Json::Object>(parts->item(i).value_), start_item);
+        continue;
+      }
+      start_item();
+      (*this)(key);
+      pending += ": ";
+      std::visit(*this, value.value_);
+    }
+  }
+
+  void enclose(std::string_view brackets, const auto& write_items) {
     constexpr size_t kPieceBytes = size_t{64} << 10;
+    bool is_empty = true;
     pending += brackets.front();
     ++depth;
-    for (size_t i = 0; i < count; ++i) {
-      pending.append(i == 0 ? "\n" : ",\n").append(2 * depth, ' ');
-      write_item(i);
-      if (pending.size() < kPieceBytes) continue;
-      sink(pending);
-      pending.clear();
-    }
+    write_items([&] {
+      if (pending.size() >= kPieceBytes) {
+        sink(pending);
+        pending.clear();
+      }
+      pending.append(is_empty ? "\n" : ",\n").append(2 * depth, ' ');
+      is_empty = false;
+    });
     --depth;
-    if (count > 0) pending.append(1, '\n').append(2 * depth, ' ');
+    if (!is_empty) pending.append(1, '\n').append(2 * depth, ' ');
     pending += brackets.back();
   }
 };
@@ -108,9 +134,11 @@ void Json::collect_facts(const std::string& pointer, Json& facts) const {
       (*items)[i].collect_facts(pointer + '/' + std::to_string(i), facts);
     }
   } else if (const auto* lazy = std::get_if<LazyList>(&value_)) {
-    for (size_t i = 0; i < lazy->count; ++i) {
-      lazy->item(i).collect_facts(pointer + '/' + std::to_string(i), facts);
-    }
+    facts.set(std::string(kSpliced), lazy_list(lazy->count, [item = lazy->item, pointer](size_t i) {
+                Json of_item = object();
+                item(i).collect_facts(pointer + '/' + std::to_string(i), of_item);
+                return of_item;
+              }));
   } else if (const auto* members = std::get_if<Object>(&value_)) {
     for (const auto& [key, value] : *members)
       value.collect_facts((pointer + '/').append(key), facts);

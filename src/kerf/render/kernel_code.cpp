@@ -34,7 +34,7 @@ Json mix_json(const InstructionMix& mix) {
   return result;
 }
 
-Json site_json(const Place& place) {
+Json site_json(const Site& place) {
   return Json::object({{"addr", address_text(place.address)},
                        {"inst", place.text},
                        {"source", text_or_null(place.source)}});
@@ -104,7 +104,10 @@ void add_code_tables(Page& page, const CodeSummary& code, size_t limit) {
             });
   add_table(page, {"Spill site", ">Loop depth"}, code.spill_sites, limit,
             [](const SpillSite& site) -> Row {
-              return {place_text(site.place), with_commas(site.loop_depth)};
+              return {place_text({.address = site.place.address,
+                                  .text = site.place.text,
+                                  .source = site.place.source}),
+                      with_commas(site.loop_depth)};
             });
 }
 

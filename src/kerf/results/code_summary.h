@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +27,17 @@ struct InstructionMix {
   int64_t other = 0;
 };
 
+/// A `Place` without the citation, which the kernel's and the address make up.
+struct Site {
+  int64_t address = 0;
+  std::string text;
+  std::string source;
+};
+
+inline Site site_of(const CodeRow& row) { return {row.address, row.instruction.text, row.source}; }
+
 struct CodeLoop {
-  Place header;
+  Site header;
   int64_t depth = 1;
   InstructionMix mix;  ///< With the loops inside it.
 };
@@ -42,7 +51,7 @@ struct AccessWidth {
 };
 
 struct SpillSite {
-  Place place;
+  Site place;
   bool is_reload = false;
   bool to_lane = false;  ///< A scalar register kept in a vector register's lane, not in memory.
   int64_t loop_depth = 0;
@@ -52,7 +61,7 @@ struct SpillSite {
 struct Occurrences {
   int64_t count = 0;
   int64_t in_loops = 0;
-  std::optional<Place> worst;
+  std::shared_ptr<const Place> worst;
 };
 
 /// What is kept of a kernel's instructions. In a large input the lists are cut, but not the counts.

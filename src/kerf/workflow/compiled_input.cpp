@@ -1,10 +1,12 @@
 #include "kerf/workflow/compiled_input.h"
 
+#include <algorithm>
 #include <set>
 
 #include "kerf/base/error.h"
 #include "kerf/base/pattern.h"
 #include "kerf/base/text.h"
+#include "kerf/evidence/shared_citation.h"
 #include "kerf/read/compiled.h"
 #include "kerf/target/gpus.h"
 #include "kerf/workflow/source_input.h"
@@ -57,6 +59,8 @@ Compiled load_compiled(const Path& path, const CompileOptions& given) {
   // Source is compiled for the one GPU, however the result spells its features.
   if (language) options.arch.reset();
   keep_chosen(options, compiled);
+  if (compiled.kernels.size() <= kMostKernelsCitedInFull)
+    std::ranges::for_each(compiled.kernels, repeat_citation);
   return compiled;
 }
 

@@ -12,6 +12,7 @@
 #include "kerf/base/error.h"
 #include "kerf/base/parallel.h"
 #include "kerf/base/text.h"
+#include "kerf/evidence/shared_citation.h"
 #include "kerf/workflow/inspect_loom.h"
 
 namespace kerf::workflow {
@@ -40,6 +41,12 @@ InspectedKernel inspect_kernel(CompiledKernel compiled, const CompileOptions& op
                           kernel);
   }
   return kernel;
+}
+
+// Once the suggestions have cited what they need, a large input does without these.
+void drop_wait_citations(InspectedKernel& kernel) {
+  if (!kernel.waits) return;
+  for (WaitGroup& group : *kernel.waits) std::exchange(group.cite, {});
 }
 
 void warn_of_launches(Inspection& inspection) {
@@ -86,13 +93,18 @@ Inspection inspect_compiled(Compiled compiled, const CompileOptions& options) {
   Inspection inspection{
       .inputs = {{compiled.file, compiled.format, compiled.compiler, std::ssize(compiled.kernels)}},
       .skipped = std::move(compiled.skipped)};
-  inspection.kernels.resize(compiled.kernels.size());
-  parallel_for(compiled.kernels.size(), [&](size_t index) {
-    inspection.kernels[index] =
-        inspect_kernel(std::move(compiled.kernels[index]), options, compiled.kernels.size());
+  const size_t count = compiled.kernels.size();
+  inspection.kernels.resize(count);
+  std::vector<std::vector<Suggestion>> suggestions(count);
+  parallel_for(count, [&](size_t index) {
+    InspectedKernel& kernel = inspection.kernels[index];
+    kernel = inspect_kernel(std::move(compiled.kernels[index]), options, count);
+    suggestions[index] = advise::suggest(kernel);
+    if (count > kMostKernelsCitedInFull) drop_wait_citations(kernel);
   });
-  for (const InspectedKernel& kernel : inspection.kernels)
-    append(inspection.suggestions, advise::suggest(kernel));
+  compiled.kernels = std::vector<CompiledKernel>();
+  for (std::vector<Suggestion>& some : suggestions)
+    append(inspection.suggestions, std::exchange(some, {}));
   warn_of_launches(inspection);
   return inspection;
 }
