@@ -132,7 +132,8 @@ void inspect_code(Code code, size_t most_listed, InspectedKernel& kernel) {
   add_wait_sites(code, blocks, waits, summary);
   kernel.waits = group_waits(code, waits);
   kernel.expansions = find_expansions(code, most_listed, summary);
-  kernel.code = {std::move(summary), Kind::kStatic, {code.cite(0)}};
+  // The kernel's own citation covers it.
+  kernel.code = {std::move(summary), Kind::kStatic, {}};
 }
 
 }  // namespace kerf::analyze

@@ -28,19 +28,16 @@ void append(std::vector<T>& all, std::vector<T>&& more) {
   }
 }
 
-InspectedKernel inspect_kernel(CompiledKernel compiled, const CompileOptions& options,
-                               size_t kernel_count) {
+void inspect_kernel(InspectedKernel& kernel, const CompileOptions& options, size_t kernel_count) {
   // Shared between the kernels, which bounds the memory that a large library takes.
   constexpr size_t kListedInAll = 100'000;
   constexpr size_t kListedAtLeast = 3;
-  InspectedKernel kernel{.compiled = std::move(compiled)};
   kernel.occupancy =
       analyze::static_occupancy(kernel.compiled, {options.block_size, options.dynamic_local_bytes});
   if (const auto read_code = std::exchange(kernel.compiled.read_code, nullptr)) {
     analyze::inspect_code(read_code(), std::max(kListedAtLeast, kListedInAll / kernel_count),
                           kernel);
   }
-  return kernel;
 }
 
 // Once the suggestions have cited what they need, a large input does without these.
@@ -94,15 +91,16 @@ Inspection inspect_compiled(Compiled compiled, const CompileOptions& options) {
       .inputs = {{compiled.file, compiled.format, compiled.compiler, std::ssize(compiled.kernels)}},
       .skipped = std::move(compiled.skipped)};
   const size_t count = compiled.kernels.size();
-  inspection.kernels.resize(count);
+  inspection.kernels.reserve(count);
+  for (CompiledKernel& kernel : std::exchange(compiled.kernels, {}))
+    inspection.kernels.push_back({std::move(kernel)});
   std::vector<std::vector<Suggestion>> suggestions(count);
   parallel_for(count, [&](size_t index) {
     InspectedKernel& kernel = inspection.kernels[index];
-    kernel = inspect_kernel(std::move(compiled.kernels[index]), options, count);
+    inspect_kernel(kernel, options, count);
     suggestions[index] = advise::suggest(kernel);
     if (count > kMostKernelsCitedInFull) drop_wait_citations(kernel);
   });
-  compiled.kernels = std::vector<CompiledKernel>();
   for (std::vector<Suggestion>& some : suggestions)
     append(inspection.suggestions, std::exchange(some, {}));
   warn_of_launches(inspection);
