@@ -53,26 +53,29 @@ void gemm(const float* a, const float* b, float* c, int depth) {
 )
 
 
-def seconds(command: list[str | Path], threads: str = "") -> float:
-    environment = os.environ | ({"KERF_THREADS": threads} if threads else {})
-    start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, env=environment, check=True)
-    return time.perf_counter() - start
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def timed(command: list[str | Path]) -> tuple[float, float]:
+    """Elapsed and CPU seconds."""
+    start, cpu = time.perf_counter(), cpu_seconds()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start, cpu_seconds() - cpu
 
 
 def compare(title: str, kerf: Path, library: Path, objects: list[Path]) -> tuple[str, bool]:
-    inspect: list[str | Path] = [kerf, "--json", "inspect", library]
-    # Interleaved, so that a busy moment slows all three alike.
+    # Interleaved, so that a busy moment slows both alike.
     rounds = [
-        (seconds(["llvm-objdump", "-d", *objects]), seconds(inspect), seconds(inspect, "1"))
+        (*timed(["llvm-objdump", "-d", *objects]), *timed([kerf, "--json", "inspect", library]))
         for _ in range(ROUNDS)
     ]
-    objdump, ours, alone = (statistics.median(times) for times in zip(*rounds, strict=True))
+    objdump, objdump_cpu, ours, our_cpu = map(statistics.median, zip(*rounds, strict=True))
     cores = len(os.sched_getaffinity(0))
     print(f"{title}, {len(objects)} code objects; medians of {ROUNDS} runs on {cores} cores")
-    print(f"  llvm-objdump -d    {objdump * 1e3:7.0f} ms")
-    print(f"  kerf inspect       {ours * 1e3:7.0f} ms")
-    print(f"  with one thread    {alone * 1e3:7.0f} ms")
+    print(f"  llvm-objdump -d    {objdump * 1e3:7.0f} ms ({objdump_cpu * 1e3:.0f} ms of CPU)")
+    print(f"  kerf inspect       {ours * 1e3:7.0f} ms ({our_cpu * 1e3:.0f} ms of CPU)")
     return f"{objdump / ours:.1f} times as fast as llvm-objdump on {title} (over 1)", ours < objdump
 
 
