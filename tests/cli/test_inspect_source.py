@@ -211,3 +211,23 @@ def test_a_cuda_kernel_compiles_for_amd_as_hip(kerf, tmp_path):
     data = kerf.data("inspect", source, "--arch", "gfx90a", "-DSHAPE=1,64", env=OWN)
     assert data["inputs"][0]["format"] == "HIP source"
     assert data["kernels"][0]["vector_registers"] >= 64
+
+
+def test_short_macro_names_do_not_clash_with_the_headers(kerf, tmp_path):
+    text = "#include <hip/hip_runtime.h>\n__global__ void k(float4* p) { p[N] = p[S] * B; }\n"
+    defines = [f"-D{name}=2" for name in "ABCDKMNS"]
+    source = write(tmp_path / "k.hip", text)
+    assert "k" in by_name(kerf.data("inspect", source, "--arch", "gfx942", *defines, env=OWN))
+
+
+def test_dynamic_lds_that_is_not_given_is_a_warning(kerf, tmp_path):
+    text = """#include <hip/hip_runtime.h>
+    __global__ void k(float* p) {
+      extern __shared__ float tile[];
+      tile[threadIdx.x] = p[0];
+      __syncthreads();
+      p[threadIdx.x] = tile[threadIdx.x ^ 1];
+    }"""
+    words = ("inspect", write(tmp_path / "k.hip", text), "--arch", "gfx942")
+    assert "--dynamic-lds" in kerf.envelope(*words, env=OWN)["warnings"][0]
+    assert kerf.envelope(*words, "--dynamic-lds", 1024, env=OWN)["warnings"] == []

@@ -2,7 +2,7 @@
 
 #include <kerf/qualifiers.h>
 
-template <class T, unsigned N>
+template <class T, unsigned _Lanes>
 struct HIP_vector_type;
 
 #define KERF_VECTOR_MEMBERS                                 \
@@ -23,16 +23,16 @@ struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
   T x, y;
   KERF_VECTOR_MEMBERS
   KERF_ANYWHERE constexpr explicit HIP_vector_type(T a) : x(a), y(a) {}
-  template <class A, class B>
-  KERF_ANYWHERE constexpr HIP_vector_type(A a, B b) : x(KERF_AS_T(a)), y(KERF_AS_T(b)) {}
+  template <class _X, class _Y>
+  KERF_ANYWHERE constexpr HIP_vector_type(_X a, _Y b) : x(KERF_AS_T(a)), y(KERF_AS_T(b)) {}
 };
 template <class T>
 struct HIP_vector_type<T, 3> {
   T x, y, z;
   KERF_VECTOR_MEMBERS
   KERF_ANYWHERE constexpr explicit HIP_vector_type(T a) : x(a), y(a), z(a) {}
-  template <class A, class B, class C>
-  KERF_ANYWHERE constexpr HIP_vector_type(A a, B b, C c)
+  template <class _X, class _Y, class _Z>
+  KERF_ANYWHERE constexpr HIP_vector_type(_X a, _Y b, _Z c)
       : x(KERF_AS_T(a)), y(KERF_AS_T(b)), z(KERF_AS_T(c)) {}
 };
 template <class T>
@@ -40,34 +40,37 @@ struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
   T x, y, z, w;
   KERF_VECTOR_MEMBERS
   KERF_ANYWHERE constexpr explicit HIP_vector_type(T a) : x(a), y(a), z(a), w(a) {}
-  template <class A, class B, class C, class D>
-  KERF_ANYWHERE constexpr HIP_vector_type(A a, B b, C c, D d)
+  template <class _X, class _Y, class _Z, class _W>
+  KERF_ANYWHERE constexpr HIP_vector_type(_X a, _Y b, _Z c, _W d)
       : x(KERF_AS_T(a)), y(KERF_AS_T(b)), z(KERF_AS_T(c)), w(KERF_AS_T(d)) {}
 };
 
-#define KERF_VECTOR HIP_vector_type<T, N>
-#define KERF_FOR_VECTOR          \
-  template <class T, unsigned N> \
+#define KERF_VECTOR HIP_vector_type<T, _Lanes>
+#define KERF_FOR_VECTOR               \
+  template <class T, unsigned _Lanes> \
   KERF_ANYWHERE
-#define KERF_FOR_SCALAR                                                                       \
-  template <class T, unsigned N, class S, std::enable_if_t<std::is_arithmetic_v<S>, int> = 0> \
+#define KERF_FOR_SCALAR                                               \
+  template <class T, unsigned _Lanes, class _Scalar,                  \
+            std::enable_if_t<std::is_arithmetic_v<_Scalar>, int> = 0> \
   KERF_ANYWHERE
-#define KERF_VECTOR_OPERATOR(op)                                                         \
-  KERF_FOR_VECTOR KERF_VECTOR& operator op## = (KERF_VECTOR & a, const KERF_VECTOR& b) { \
-    a.x op## = b.x;                                                                      \
-    if constexpr (N > 1) a.y op## = b.y;                                                 \
-    if constexpr (N > 2) a.z op## = b.z;                                                 \
-    if constexpr (N > 3) a.w op## = b.w;                                                 \
-    return a;                                                                            \
-  }                                                                                      \
-  KERF_FOR_SCALAR KERF_VECTOR& operator op## = (KERF_VECTOR & a, S b) {                  \
-    return a op## = KERF_VECTOR(b);                                                      \
-  }                                                                                      \
-  KERF_FOR_VECTOR KERF_VECTOR operator op(KERF_VECTOR a, const KERF_VECTOR& b) {         \
-    return a op## = b;                                                                   \
-  }                                                                                      \
-  KERF_FOR_SCALAR KERF_VECTOR operator op(KERF_VECTOR a, S b) { return a op## = b; }     \
-  KERF_FOR_SCALAR KERF_VECTOR operator op(S a, const KERF_VECTOR& b) { return KERF_VECTOR(a) op b; }
+#define KERF_VECTOR_OPERATOR(op)                                                           \
+  KERF_FOR_VECTOR KERF_VECTOR& operator op## = (KERF_VECTOR & a, const KERF_VECTOR& b) {   \
+    a.x op## = b.x;                                                                        \
+    if constexpr (_Lanes > 1) a.y op## = b.y;                                              \
+    if constexpr (_Lanes > 2) a.z op## = b.z;                                              \
+    if constexpr (_Lanes > 3) a.w op## = b.w;                                              \
+    return a;                                                                              \
+  }                                                                                        \
+  KERF_FOR_SCALAR KERF_VECTOR& operator op## = (KERF_VECTOR & a, _Scalar b) {              \
+    return a op## = KERF_VECTOR(b);                                                        \
+  }                                                                                        \
+  KERF_FOR_VECTOR KERF_VECTOR operator op(KERF_VECTOR a, const KERF_VECTOR& b) {           \
+    return a op## = b;                                                                     \
+  }                                                                                        \
+  KERF_FOR_SCALAR KERF_VECTOR operator op(KERF_VECTOR a, _Scalar b) { return a op## = b; } \
+  KERF_FOR_SCALAR KERF_VECTOR operator op(_Scalar a, const KERF_VECTOR& b) {               \
+    return KERF_VECTOR(a) op b;                                                            \
+  }
 KERF_VECTOR_OPERATOR(+)
 KERF_VECTOR_OPERATOR(-)
 KERF_VECTOR_OPERATOR(*)
@@ -82,7 +85,7 @@ KERF_FOR_VECTOR KERF_VECTOR operator-(const KERF_VECTOR& a) { return a * -1; }
 KERF_FOR_VECTOR KERF_VECTOR operator~(const KERF_VECTOR& a) { return a ^ -1; }
 KERF_FOR_VECTOR bool operator==(const KERF_VECTOR& a, const KERF_VECTOR& b) {
   bool same = true;
-  for (unsigned i = 0; i < N; ++i) same &= a[i] == b[i];
+  for (unsigned i = 0; i < _Lanes; ++i) same &= a[i] == b[i];
   return same;
 }
 KERF_FOR_VECTOR bool operator!=(const KERF_VECTOR& a, const KERF_VECTOR& b) { return !(a == b); }

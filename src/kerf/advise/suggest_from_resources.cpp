@@ -38,6 +38,13 @@ std::optional<Suggestion> suggest_fewer_spills(const InspectedKernel& kernel) {
                 "a launch bound that allows more registers, then rebuild and time it.",
                 count_of(*compiled.spills, "spill"),
                 stays_in_registers ? ", all into other registers and none into memory" : ""));
+  if (const int64_t bound = compiled.max_block_size.value_or(0);
+      bound > kernel.occupancy.block_size) {
+    suggestion.action += fmt::format(
+        " It is built for up to {} threads, which caps its registers: first declare the real size, "
+        "as in __launch_bounds__({}).",
+        bound, kernel.occupancy.block_size);
+  }
   suggestion.evidence.emplace_back("spills", *compiled.spills);
   if (compiled.private_bytes)
     suggestion.evidence.emplace_back("private_bytes", *compiled.private_bytes);
@@ -85,6 +92,11 @@ std::optional<Suggestion> suggest_next_tier(const InspectedKernel& kernel) {
           join(cuts, " and "), cuts.size() > 1 ? " together" : "", *occupancy.waves_per_simd,
           next.waves_per_simd, count_of(next.workgroups, "whole workgroup"), occupancy.block_size,
           occupancy.block_source == BlockSource::kAssumed ? " (assumed; see --block)" : ""));
+  if (kernel.compiled.spills.value_or(0) > 0) {
+    suggestion.action +=
+        " The kernel already spills, so remove that first, and do not force the cut with a "
+        "register limit.";
+  }
   suggestion.evidence = std::move(evidence);
   return suggestion;
 }

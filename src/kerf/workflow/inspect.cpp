@@ -57,6 +57,13 @@ void warn_of_launches(Inspection& inspection) {
   };
   warn(
       [](const InspectedKernel& kernel) {
+        const auto is_lds = [](const AccessWidth& access) { return access.space == "lds"; };
+        return kernel.code && std::ranges::any_of(kernel.code->access_widths, is_lds) &&
+               kernel.compiled.local_bytes.value_or(1) + kernel.occupancy.dynamic_local_bytes == 0;
+      },
+      "it uses LDS that the launch must add, which its occupancy leaves out; pass --dynamic-lds");
+  warn(
+      [](const InspectedKernel& kernel) {
         const int64_t size = kernel.occupancy.block_size;
         return kernel.occupancy.block_source == BlockSource::kOption &&
                (size != kernel.compiled.block_size.value_or(size) ||
