@@ -43,7 +43,7 @@ std::optional<Suggestion> find_serialization(const InspectedKernel& kernel,
                     .evidence = {{"full_drain_count", drains},
                                  {"action_count", waits},
                                  {"kernel_full_drain_count", all_drains}},
-                    .cites = {found->cite}};
+                    .cites = found->cites};
 }
 
 }  // namespace

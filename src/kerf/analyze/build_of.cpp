@@ -43,7 +43,7 @@ BuiltWait wait_of(const BuiltFunction& function, const WaitGroup& group) {
                  .target = function.target,
                  .counter = group.counter.value_or(""),
                  .reason = group.reason.value_or(""),
-                 .cites = {group.cite.file.empty() ? function.cite : group.cite}};
+                 .cites = group.cites.empty() ? Citations{function.cite} : group.cites};
   for (size_t i = 0; i < group.counts.size(); ++i) {
     if (const std::optional<uint64_t>& count = group.counts.at(i))
       wait.counts.at(i) = {*count, Kind::kStatic, {}};

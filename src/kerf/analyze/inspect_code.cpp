@@ -82,7 +82,7 @@ std::vector<WaitGroup> group_waits(const Code& code, const std::vector<StaticWai
     if (is_new) {
       entry->second = {.counter = std::string(wait.counter),
                        .reason = std::string(wait.reason.name),
-                       .cite = code.cite(wait.row)};
+                       .cites = {code.cite(wait.row)}};
     }
     count_wait(wait, entry->second);
   }

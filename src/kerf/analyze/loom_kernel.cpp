@@ -10,7 +10,7 @@ namespace {
 LoomCount value_of(const Fact<uint64_t>& fact) { return fact ? LoomCount(*fact) : std::nullopt; }
 
 WaitGroup wait_group(const LoomWait& row) {
-  WaitGroup group{.counter = row.counter, .reason = row.reason, .cite = row.source.cite()};
+  WaitGroup group{.counter = row.counter, .reason = row.reason, .cites = {row.source.cite()}};
   std::ranges::transform(row.counts, group.counts.begin(), value_of);
   return group;
 }

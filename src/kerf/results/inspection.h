@@ -76,7 +76,7 @@ struct WaitGroup {
   std::optional<std::string> counter;
   std::optional<std::string> reason;
   std::array<std::optional<uint64_t>, kWaitCountNames.size()> counts;
-  Citation cite;  ///< The report's row, or the first such wait.
+  Citations cites;  ///< The report's row, or the first such wait. Empty in a large library.
 
   std::optional<uint64_t>& operator[](WaitCount count) {
     return counts.at(static_cast<size_t>(count));

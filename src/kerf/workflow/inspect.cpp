@@ -31,7 +31,7 @@ void append(std::vector<T>& all, std::vector<T>&& more) {
 void inspect_kernel(InspectedKernel& kernel, const CompileOptions& options, size_t kernel_count) {
   // Shared between the kernels, which bounds the memory that a large library takes.
   constexpr size_t kListedInAll = 100'000;
-  constexpr size_t kListedAtLeast = 3;
+  constexpr size_t kListedAtLeast = 1;
   kernel.occupancy =
       analyze::static_occupancy(kernel.compiled, {options.block_size, options.dynamic_local_bytes});
   if (const auto read_code = std::exchange(kernel.compiled.read_code, nullptr)) {
@@ -41,9 +41,15 @@ void inspect_kernel(InspectedKernel& kernel, const CompileOptions& options, size
 }
 
 // Once the suggestions have cited what they need, a large input does without these.
-void drop_wait_citations(InspectedKernel& kernel) {
-  if (!kernel.waits) return;
-  for (WaitGroup& group : *kernel.waits) std::exchange(group.cite, {});
+void drop_evidence_of_suggestions(InspectedKernel& kernel) {
+  if (!kernel.code || !kernel.waits) return;
+  for (WaitGroup& group : *kernel.waits) group.cites = Citations();
+  CodeSummary code = *kernel.code;
+  for (Occurrences* sites : {&code.spill_accesses, &code.scratch_accesses, &code.barriers,
+                             &code.exact_divisions, &code.lone_loads, &code.copy_waits}) {
+    sites->worst.reset();
+  }
+  kernel.code = {std::move(code), Kind::kStatic, {}};
 }
 
 void warn_of_launches(Inspection& inspection) {
@@ -99,7 +105,7 @@ Inspection inspect_compiled(Compiled compiled, const CompileOptions& options) {
     InspectedKernel& kernel = inspection.kernels[index];
     inspect_kernel(kernel, options, count);
     suggestions[index] = advise::suggest(kernel);
-    if (count > kMostKernelsCitedInFull) drop_wait_citations(kernel);
+    if (count > kMostKernelsCitedInFull) drop_evidence_of_suggestions(kernel);
   });
   for (std::vector<Suggestion>& some : suggestions)
     append(inspection.suggestions, std::exchange(some, {}));
