@@ -121,9 +121,81 @@ def test_with_no_metadata_the_descriptor_is_read(kerf, listing, tmp_path):
     assert (text["local_bytes"], text["vector_registers"], text["spills"]) == (512, 24, None)
     assert (binary["local_bytes"], binary["vector_registers"], binary["spills"]) == (
         512,
-        None,
+        24,
         None,
     )
+
+
+@pytest.mark.parametrize(
+    ("arch", "wave32", "allocated"),
+    [("gfx906", None, 28), ("gfx1100", 1, 32), ("gfx1100", 0, 28), ("gfx1250", None, 32)],
+)
+def test_a_descriptor_counts_registers_in_granules(
+    kerf, listing, tmp_path, arch, wave32, allocated
+):
+    more = "" if wave32 is None else f".amdhsa_wavefront_size32 {wave32}\n"
+    file = listing(
+        ".text\n.globl k\n.p2align 8\nk: s_endpgm\n.rodata\n.p2align 6\n.amdhsa_kernel k\n"
+        f".amdhsa_next_free_vgpr 25\n.amdhsa_next_free_sgpr 8\n{more}.end_amdhsa_kernel\n"
+    )
+    flags = ["-mwavefrontsize64"] if wave32 == 0 else []
+    binary = assemble(file, tmp_path / "k.o", arch, "-c", *flags)
+    assert by_name(kerf, binary)["k"]["vector_registers"] == allocated
+
+
+@pytest.mark.parametrize("assembled", [False, True])
+@pytest.mark.parametrize(
+    ("vgprs", "lds", "stated", "expected"),
+    [(200, 512, 24, 200), (56, 512, 24, 24), (200, 65536, 24, 24), (24, 0, 200, 24)],
+    ids=["costs waves", "costs none", "lds binds first", "overstated"],
+)
+def test_the_descriptor_overrules_stale_metadata(
+    kerf, listing, tmp_path, assembled, vgprs, lds, stated, expected
+):
+    sizes = f".amdhsa_group_segment_fixed_size {lds}" if lds else ""
+    text = BY_HAND.replace("next_free_vgpr 24", f"next_free_vgpr {vgprs}")
+    text = text.replace(".vgpr_count: 24", f".vgpr_count: {stated}")
+    text = text.replace(
+        ".amdhsa_group_segment_fixed_size 512", f"{sizes}\n.amdhsa_private_segment_fixed_size 16"
+    )
+    file = assemble(listing(text), tmp_path / "hand.co", "gfx942") if assembled else listing(text)
+    kernel = by_name(kerf, file)["copy"]
+    assert kernel["vector_registers"] == expected
+    assert (kernel["local_bytes"], kernel["private_bytes"]) == (lds, 16)
+
+
+@pytest.mark.parametrize("flags", [["-S"], []], ids=["listing", "binary"])
+def test_a_dynamic_stack_has_no_size(kerf, tmp_path, flags):
+    (tmp_path / "r.hip").write_text(
+        "__attribute__((device)) int fib(int n) { return n < 2 ? n : fib(n - 1) * fib(n - 2) + 1; }"
+        'extern "C" __attribute__((global)) void deep(int* p) { *p = fib(*p); }'
+        'extern "C" __attribute__((global)) void flat(int* p) { *p = 1; }'
+    )
+    file = code_object(tmp_path / "r.hip", tmp_path / "r.out", "gfx942", *flags)
+    kernels = by_name(kerf, file)
+    assert (kernels["deep"]["private_bytes"], kernels["flat"]["private_bytes"]) == (None, 0)
+    assert "at run time, from at least" in kerf.run("--json", "inspect", file).stdout
+
+
+def test_places_in_a_listing_are_its_lines(kerf, listing, tmp_path):
+    file = listing(BY_HAND.replace("s_sub_u32 s2, s2, 1", "v_add_f32 v2, v2, v1"))
+    data = kerf.data("inspect", file)
+    loop = data["kernels"][0]["loops"][0]
+    assert (loop["addr"], loop["listing_line"]) == (None, 11)
+    assert "addr" not in data["suggestions"][0]["evidence"]
+    assert "see hand.s:11" in data["suggestions"][0]["action"]
+    assert "0x" not in kerf.run("inspect", file, "--kernel", "copy").stdout
+    loop = by_name(kerf, assemble(file, tmp_path / "hand.o", "gfx942", "-c"))["copy"]["loops"][0]
+    assert (loop["addr"], loop["listing_line"]) == ("0xc", None)
+
+
+def test_a_compilers_listing_cut_between_kernels(kerf, built, listing):
+    whole = (built / "k.s").read_text()
+    data = kerf.data("inspect", listing(whole[: whole.index("spilling:")]))
+    assert [kernel["name"] for kernel in data["kernels"]] == ["scale"]
+    assert "cut short" in data["skipped"][0]["reason"]
+    for text in [whole, BY_HAND.split(".amdgpu_metadata")[0]]:
+        assert not kerf.data("inspect", listing(text))["skipped"]
 
 
 def test_a_listing_that_names_no_gpu_needs_arch(kerf, listing):

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include "kerf/advise/suggestion_rules.h"
+#include "kerf/evidence/listing_address.h"
 
 namespace kerf::advise {
 
 std::string where_text(const Place& place) {
-  const std::string source = short_source(place.source);
-  return source.empty() ? fmt::format("{:#x}", place.address) : source;
+  std::string source = short_source(place.source);
+  if (!source.empty()) return source;
+  if (!listing_line(place.address)) return fmt::format("{:#x}", place.address);
+  return short_source(fmt::format("{}:{}", place.cite.file, place.cite.row));
 }
 
 std::vector<Suggestion> suggest(const InspectedKernel& kernel) {

@@ -3,17 +3,22 @@
 
 #include "kerf/advise/suggestion_rules.h"
 #include "kerf/base/text.h"
+#include "kerf/evidence/listing_address.h"
 
 namespace kerf::advise {
 namespace {
 
 Suggestion at_sites(std::string kind, const Occurrences& sites, const Place& worst,
                     std::string action) {
+  using Value = NamedValues::value_type;
+  const std::optional<int64_t> line = listing_line(worst.address);
+  const Value where =
+      line ? Value("listing_line", *line) : Value("addr", fmt::format("{:#x}", worst.address));
   return {.kind = std::move(kind),
           .action = std::move(action),
           .evidence = {{"count", sites.count},
                        {"in_loops", sites.in_loops},
-                       {"addr", fmt::format("{:#x}", worst.address)},
+                       where,
                        {"inst", worst.text},
                        {"source", worst.source}},
           .cites = {worst.cite}};

@@ -22,7 +22,7 @@ std::optional<Suggestion> suggest_no_pipeline_copies(const InspectedKernel& kern
 std::optional<Suggestion> suggest_no_barriers(const InspectedKernel& kernel);
 std::optional<Suggestion> suggest_native_division(const InspectedKernel& kernel);
 
-/// "kernel.hip:12", or the address where there is no source line.
+/// "kernel.hip:12", or with no source line, the address or the listing's line.
 std::string where_text(const Place& place);
 
 }  // namespace kerf::advise

@@ -11,6 +11,7 @@
 
 #include "kerf/base/text.h"
 #include "kerf/evidence/launch.h"
+#include "kerf/read/amd_descriptor.h"
 #include "kerf/read/amd_elf_target.h"
 
 namespace kerf::read {
@@ -62,7 +63,7 @@ class KernelSymbols {
     return {symbol->section, symbol->offset, code.size()};
   }
 
-  /// The descriptor is what the GPU reads. It rounds registers up, so those are not taken from it.
+  /// The descriptor is what the GPU reads.
   void add_descriptor(const std::string& target, AmdKernelEntry& entry) const {
     namespace hsa = llvm::amdhsa;
     const Symbol* symbol = find(entry.symbol + ".kd");
@@ -70,20 +71,24 @@ class KernelSymbols {
     hsa::kernel_descriptor_t descriptor{};
     const std::string_view bytes = bytes_at(*symbol, sizeof descriptor);
     std::memcpy(&descriptor, bytes.data(), bytes.size());
-    entry.add(".group_segment_fixed_size", descriptor.group_segment_fixed_size);
-    entry.add(".private_segment_fixed_size", descriptor.private_segment_fixed_size);
+    entry.overrule(".group_segment_fixed_size", descriptor.group_segment_fixed_size);
+    entry.overrule(".private_segment_fixed_size", descriptor.private_segment_fixed_size);
+    const int properties = descriptor.kernel_code_properties;
+    if ((properties & hsa::KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK) != 0)
+      entry.overrule(".uses_dynamic_stack", 1);
+    int64_t lanes = 64;
     if (target.starts_with("gfx125")) {
-      entry.add(".wavefront_size", 32);
+      lanes = 32;
     } else if (target.starts_with("gfx1")) {
-      const int wave32 =
-          descriptor.kernel_code_properties & hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
+      if ((properties & hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32) != 0) lanes = 32;
       const uint32_t wgp =
           descriptor.compute_pgm_rsrc1 & hsa::COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE;
-      entry.add(".wavefront_size", wave32 != 0 ? 32 : 64);
       entry.add(".workgroup_processor_mode", wgp != 0 ? 1 : 0);
-    } else {
-      entry.add(".wavefront_size", 64);
     }
+    entry.add(".wavefront_size", lanes);
+    const int64_t blocks =
+        descriptor.compute_pgm_rsrc1 & hsa::COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT;
+    entry.overrule(kDescriptorVgprs, (blocks + 1) * descriptor_vgpr_granule(target, lanes));
   }
 
  private:

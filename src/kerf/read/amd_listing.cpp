@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kerf/base/text.h"
+#include "kerf/read/amd_descriptor.h"
 #include "kerf/read/assembly_outline.h"
 #include "kerf/read/assembly_text.h"
 #include "kerf/read/bytes.h"
@@ -18,9 +19,8 @@ constexpr auto kKeyByDirective = std::to_array<std::pair<std::string_view, std::
     {"TotalNumSgprs", ".sgpr_count"},
     {"TotalNumVgprs", ".vgpr_count"},
     {"NumAgprs", ".agpr_count"},
-    {".amdhsa_next_free_vgpr", ".vgpr_count"},
-    {".amdhsa_group_segment_fixed_size", ".group_segment_fixed_size"},
-    {".amdhsa_private_segment_fixed_size", ".private_segment_fixed_size"},
+    {kDescriptorVgprs, kDescriptorVgprs},
+    {"NumVGPRsForWavesPerEU", kDescriptorVgprs},
     {".amdhsa_workgroup_processor_mode", ".workgroup_processor_mode"},
     {"codeLenInByte", "codeLenInByte"},
     {"Occupancy", "Occupancy"},
@@ -32,6 +32,15 @@ void add_descriptor(const AmdKernelEntry& descriptor, const std::string& target,
     const auto found = descriptor.counts.find(directive);
     if (found != descriptor.counts.end()) entry.add(key, found->second.value, found->second.line);
   }
+  for (const std::string_view directive : kSizeDirectives) {
+    const auto found = descriptor.counts.find(directive);
+    if (found == descriptor.counts.end()) continue;
+    entry.overrule(fmt::format(".{}", directive.substr(directive.find('_') + 1)),
+                   found->second.value, found->second.line);
+  }
+  if (const auto stack = descriptor.counts.find(".amdhsa_uses_dynamic_stack");
+      stack != descriptor.counts.end() && stack->second.value != 0)
+    entry.overrule(".uses_dynamic_stack", 1, stack->second.line);
   if (const auto wave32 = descriptor.counts.find(".amdhsa_wavefront_size32");
       wave32 != descriptor.counts.end())
     entry.add(".wavefront_size", wave32->second.value != 0 ? 32 : 64, wave32->second.line);
@@ -100,6 +109,11 @@ void add_kernels(const Bytes& text, const AssemblyOutline& outline,
       };
     }
     compiled.kernels.push_back(std::move(kernel));
+  }
+  if (outline.is_from_compiler && !outline.has_metadata) {
+    compiled.skipped.push_back(
+        {file, file + ": it seems cut short, so kernels may be missing: a compiler wrote it, but "
+                      "it lacks the closing .amdgpu_metadata"});
   }
   if (!compiled.compiler && !outline.compiler.empty()) {
     compiled.compiler = {

@@ -6,6 +6,7 @@
 
 #include "kerf/base/error.h"
 #include "kerf/base/text.h"
+#include "kerf/read/amd_descriptor.h"
 
 namespace kerf::read {
 namespace {
@@ -45,10 +46,22 @@ class Counts {
   const Citation& cite_;
 };
 
+Fact<int64_t> private_bytes(const Counts& counts) {
+  Fact<int64_t> fixed = counts[".private_segment_fixed_size"];
+  if (counts[".uses_dynamic_stack"].value_or(0) == 0) return fixed;
+  return Unknown{fmt::format("its stack grows at run time, from at least {}",
+                             count_of(fixed.value_or(0), "byte"))};
+}
+
 }  // namespace
 
 void AmdKernelEntry::add(std::string_view key, int64_t value, int64_t line) {
   counts.emplace(key, Count{value, line});
+}
+
+void AmdKernelEntry::overrule(std::string_view key, int64_t value, int64_t line) {
+  Count& count = counts.emplace(key, Count{value, line}).first->second;
+  if (count.value != value) count = {value, line};
 }
 
 // LLVM's demangler recurses once for each level of a name, with no limit of its own.
@@ -83,7 +96,7 @@ CompiledKernel describe_amd_kernel(const AmdKernelEntry& entry, const std::strin
       .vector_registers = counts[".vgpr_count"],
       .accum_registers = counts[".agpr_count"],
       .local_bytes = counts[".group_segment_fixed_size"],
-      .private_bytes = counts[".private_segment_fixed_size"],
+      .private_bytes = private_bytes(counts),
       .spills = derive(std::plus<>(), counts[".vgpr_spill_count"], counts[".sgpr_spill_count"]),
       .wave_size = counts.positive(".wavefront_size"),
       .block_size = counts.positive(".reqd_workgroup_size"),
@@ -91,6 +104,7 @@ CompiledKernel describe_amd_kernel(const AmdKernelEntry& entry, const std::strin
       .cu_mode = counts[".workgroup_processor_mode"].value_or(1) == 0};
   if (const int64_t lanes = kernel.wave_size.value_or(64); lanes != 32 && lanes != 64)
     throw counts.impossible(".wavefront_size", lanes);
+  kernel.vector_registers = settle_vector_registers(kernel, counts[kDescriptorVgprs]);
   return kernel;
 }
 

@@ -23,6 +23,8 @@ struct AmdKernelEntry {
 
   /// Ignored if the key has a value already, so add the most exact source first.
   void add(std::string_view key, int64_t value, int64_t line = 0);
+  /// Replaces another value, as the GPU obeys the descriptor and not the metadata.
+  void overrule(std::string_view key, int64_t value, int64_t line = 0);
 };
 
 struct AmdMetadata {

@@ -6,12 +6,11 @@
 
 #include "kerf/base/files.h"
 #include "kerf/base/text.h"
+#include "kerf/evidence/listing_address.h"
 #include "kerf/read/assembly_text.h"
 
 namespace kerf::read {
 namespace {
-
-constexpr int64_t kRowBytes = 4;
 
 std::optional<int64_t> take_integer(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t"));
@@ -77,13 +76,12 @@ std::vector<CodeRow> read_assembly_rows(std::string_view text, int64_t first_lin
   std::string source;
   AssemblyLines lines(text, first_line);
   for (AssemblyLine line; lines.next(line);) {
-    const int64_t address = kRowBytes * std::ssize(rows);
-    if (!line.label.empty()) labels[line.label].push_back(address);
+    if (!line.label.empty()) labels[line.label].push_back(listing_address(line.number));
     if (line.word == ".loc") source = source_of(line, files);
     if (!is_instruction(line)) continue;
     rows.push_back({.instruction = isa::parse_instruction(line.statement),
                     .code_line = std::ssize(rows),
-                    .address = address,
+                    .address = listing_address(line.number),
                     .source = source,
                     .position = line.number,
                     .may_have_run = true});
@@ -94,7 +92,10 @@ std::vector<CodeRow> read_assembly_rows(std::string_view text, int64_t first_lin
     const std::string_view operand =
         std::string_view(branch.text).substr(branch.text.find_last_of(" \t,") + 1);
     const std::optional<int64_t> target = find_label(labels, operand, row.address);
-    branch.branch_offset = target ? std::optional(*target - row.address) : std::nullopt;
+    const auto next =
+        target ? std::ranges::lower_bound(rows, *target, {}, &CodeRow::address) : rows.end();
+    branch.branch_offset =
+        next == rows.end() ? std::nullopt : std::optional(next->address - row.address);
   }
   return rows;
 }

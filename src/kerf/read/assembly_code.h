@@ -18,8 +18,8 @@ struct AssemblyFiles {
   void add(std::string_view operands);
 };
 
-/// The instructions in part of a listing. Text does not tell their sizes, so addresses count 4
-/// bytes for each, and branches to labels are given offsets to match.
+/// The instructions in part of a listing. Text does not tell their sizes, so each one's line
+/// stands for its address, and branches to labels are given offsets to match.
 std::vector<CodeRow> read_assembly_rows(std::string_view text, int64_t first_line,
                                         const AssemblyFiles& files);
 

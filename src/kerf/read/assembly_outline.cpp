@@ -38,6 +38,7 @@ class Outliner {
         function_ = &(outline().functions[line.label] = {line.whole, line.number});
         comments_are_kernels_ = false;
       }
+      if (contains(line.comment, "-- Begin function")) outline().is_from_compiler = true;
       if (line.word.starts_with('.')) {
         read_directive(line);
       } else if (function_ != nullptr && is_instruction(line)) {
@@ -83,6 +84,7 @@ class Outliner {
     } else if (word == ".amdgpu_metadata") {
       const std::string_view yaml = read_block(line, ".end_amdgpu_metadata", ignore);
       AmdMetadata more = parse_yaml_metadata(yaml, file_, line.number);
+      outline().has_metadata = true;
       outline().metadata.target = more.target;
       for (AmdKernelEntry& entry : more.kernels)
         outline().metadata.kernels.push_back(std::move(entry));
@@ -105,10 +107,15 @@ class Outliner {
 
   void read_descriptor(const AssemblyLine& start) {
     AmdKernelEntry entry{.symbol = std::string(first_operand(start))};
+    std::set<std::string_view> left_out(kSizeDirectives.begin(), kSizeDirectives.end());
     read_block(start, ".end_amdhsa_kernel", [&](const AssemblyLine& line) {
+      left_out.erase(line.word);
+      // A macro may give any of them.
+      if (!line.word.empty() && !line.word.starts_with(".amdhsa_")) left_out.clear();
       if (const std::optional<int64_t> value = parse_integer(line.operands))
         entry.add(line.word, *value, line.number);
     });
+    for (const std::string_view directive : left_out) entry.add(directive, 0, start.number);
     outline().descriptors.push_back(std::move(entry));
     comments_are_kernels_ = true;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -10,6 +11,10 @@
 #include "kerf/read/assembly_code.h"
 
 namespace kerf::read {
+
+/// A descriptor's sizes, which are 0 unless it gives them.
+inline constexpr auto kSizeDirectives = std::to_array<std::string_view>(
+    {".amdhsa_group_segment_fixed_size", ".amdhsa_private_segment_fixed_size"});
 
 /// What a listing says for one GPU, in views of its text.
 struct AssemblyOutline {
@@ -23,6 +28,8 @@ struct AssemblyOutline {
   std::string target;
   std::string compiler;
   int64_t compiler_line = 0;
+  bool is_from_compiler = false;
+  bool has_metadata = false;
   AssemblyFiles files;
   AmdMetadata metadata;
   /// Each `.amdhsa_kernel` block's directives, and the compiler's comments after it.

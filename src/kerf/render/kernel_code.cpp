@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kerf/base/text.h"
+#include "kerf/evidence/listing_address.h"
 #include "kerf/render/inspection.h"
 #include "kerf/render/json_parts.h"
 #include "kerf/render/page_parts.h"
@@ -34,8 +35,16 @@ Json mix_json(const InstructionMix& mix) {
   return result;
 }
 
+std::string site_text(const Site& place, const Citation& kernel) {
+  const std::optional<int64_t> line = listing_line(place.address);
+  return line ? short_source(fmt::format("{}:{}", kernel.file, *line))
+              : address_text(place.address);
+}
+
 Json site_json(const Site& place) {
-  return Json::object({{"addr", address_text(place.address)},
+  const std::optional<int64_t> line = listing_line(place.address);
+  return Json::object({{"addr", line ? Json() : Json(address_text(place.address))},
+                       {"listing_line", line ? Json(*line) : Json()},
                        {"inst", place.text},
                        {"source", text_or_null(place.source)}});
 }
@@ -84,11 +93,11 @@ void add_table(Page& page, Row header, const std::vector<Item>& items, size_t li
   page.add(std::move(table));
 }
 
-void add_code_tables(Page& page, const CodeSummary& code, size_t limit) {
+void add_code_tables(Page& page, const CodeSummary& code, const Citation& kernel, size_t limit) {
   page.paragraph(count_of(code.mix.total, "instruction") + ": " + mix_text(code.mix) + '.');
   add_table(page, {"Loop", ">Depth", ">Instructions", ">Matrix", ">Loads", ">LDS", ">Waits"},
-            code.loops, limit, [](const CodeLoop& loop) -> Row {
-              return {address_text(loop.header.address) + ' ' + short_source(loop.header.source),
+            code.loops, limit, [&](const CodeLoop& loop) -> Row {
+              return {site_text(loop.header, kernel) + ' ' + short_source(loop.header.source),
                       with_commas(loop.depth),
                       with_commas(loop.mix.total),
                       with_commas(loop.mix.matrix),
@@ -103,10 +112,10 @@ void add_code_tables(Page& page, const CodeSummary& code, size_t limit) {
                       with_commas(width.count), with_commas(width.in_loops)};
             });
   add_table(page, {"Spill site", ">Loop depth"}, code.spill_sites, limit,
-            [](const SpillSite& site) -> Row {
-              return {place_text({.address = site.place.address,
-                                  .text = site.place.text,
-                                  .source = site.place.source}),
+            [&](const SpillSite& site) -> Row {
+              const std::string source = short_source(site.place.source);
+              return {site_text(site.place, kernel) + ' ' + shortened(site.place.text, 60) +
+                          (source.empty() ? "" : " (" + source + ')'),
                       with_commas(site.loop_depth)};
             });
 }
@@ -136,7 +145,7 @@ Json code_summary_json(const Fact<CodeSummary>& code) {
 
 void add_kernel_code(Page& page, const InspectedKernel& kernel, bool full) {
   const size_t limit = full ? SIZE_MAX : 4;
-  if (kernel.code) add_code_tables(page, *kernel.code, limit);
+  if (kernel.code) add_code_tables(page, *kernel.code, kernel.compiled.cite, limit);
   if (kernel.waits) {
     std::vector<WaitGroup> waits = *kernel.waits;
     std::ranges::stable_sort(waits, std::greater(),

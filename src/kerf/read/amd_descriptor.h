@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "kerf/base/fact.h"
+#include "kerf/evidence/compiled.h"
+
+namespace kerf::read {
+
+/// The key, among a kernel's counts, of the vector registers that its descriptor asks for.
+inline constexpr std::string_view kDescriptorVgprs = ".amdhsa_next_free_vgpr";
+
+/// The unit in which a descriptor counts vector registers.
+int64_t descriptor_vgpr_granule(std::string_view arch, int64_t wave_size);
+
+/// The kernel's own count, which is exact, unless the descriptor contradicts it.
+Fact<int64_t> settle_vector_registers(const CompiledKernel& kernel, const Fact<int64_t>& described);
+
+}  // namespace kerf::read
