@@ -160,7 +160,8 @@ def test_the_descriptor_overrules_stale_metadata(
     )
     file = assemble(listing(text), tmp_path / "hand.co", "gfx942") if assembled else listing(text)
     kernel = by_name(kerf, file)["copy"]
-    assert kernel["vector_registers"] == expected
+    assert (kernel["reserved_vector_registers"] or kernel["vector_registers"]) == expected
+    assert kernel["vector_registers"] == min(stated, expected)
     assert (kernel["local_bytes"], kernel["private_bytes"]) == (lds, 16)
 
 

@@ -74,8 +74,12 @@ void use_exact(const CompiledKernel& build, Resources& resources) {
 // On gfx950, rocprofv3 before rocm-systems pull request 5862 gives half the allocation, and no
 // accumulators. A true allocation is a multiple of 8, and at least what the code uses.
 Fact<int64_t> allocated_vgprs(const Kernel& kernel, const Fact<int64_t>& used) {
-  if (kernel.build && kernel.build->vector_registers)
-    return in_granules(kernel, kernel.build->vector_registers);
+  if (kernel.build && kernel.build->vector_registers) {
+    const auto reserved = [&](int64_t stated) {
+      return kernel.build->reserved_vector_registers.value_or(stated);
+    };
+    return in_granules(kernel, derive(reserved, kernel.build->vector_registers));
+  }
   Fact<int64_t> by_use = as_kind(Kind::kEstimated, in_granules(kernel, used));
   const Fact<int64_t> vgprs = recorded(kernel, &RecordedResources::vgprs);
   if (vgprs.value_or(0) == 0)

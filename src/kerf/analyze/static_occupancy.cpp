@@ -78,12 +78,13 @@ void place_on_amd(const CompiledKernel& kernel, const target::Arch& arch, Static
     result.waves_per_simd = Unknown{"its wave size is neither 32 nor 64"};
     return;
   }
-  target::Footprint footprint{.waves_per_workgroup = stats::divide_up(result.block_size, wave_size),
-                              .wave_size = wave_size,
-                              .vgprs = *kernel.vector_registers,
-                              .sgprs = kernel.scalar_registers.value_or(0),
-                              .lds_bytes = *kernel.local_bytes + result.dynamic_local_bytes,
-                              .cu_mode = kernel.cu_mode};
+  target::Footprint footprint{
+      .waves_per_workgroup = stats::divide_up(result.block_size, wave_size),
+      .wave_size = wave_size,
+      .vgprs = kernel.reserved_vector_registers.value_or(*kernel.vector_registers),
+      .sgprs = kernel.scalar_registers.value_or(0),
+      .lds_bytes = *kernel.local_bytes + result.dynamic_local_bytes,
+      .cu_mode = kernel.cu_mode};
   const Placement placement = target::placement_of(arch, footprint);
   const int64_t workgroups = placement.workgroups();
   if (!kernel.scalar_registers) {

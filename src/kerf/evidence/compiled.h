@@ -26,6 +26,8 @@ struct CompiledKernel {
   Fact<int64_t> code_bytes;
   Fact<int64_t> scalar_registers;
   Fact<int64_t> vector_registers;  ///< With the accumulators, where they share the file.
+  /// What the kernel descriptor reserves, where that is more and costs waves.
+  std::optional<int64_t> reserved_vector_registers;
   Fact<int64_t> accum_registers;
   Fact<int64_t> local_bytes;  ///< Static LDS or shared memory, without what the driver reserves.
   Fact<int64_t> private_bytes;

@@ -32,17 +32,18 @@ int64_t descriptor_vgpr_granule(std::string_view arch, int64_t wave_size) {
   return wave_size == 32 ? 8 : 4;
 }
 
-Fact<int64_t> settle_vector_registers(const CompiledKernel& kernel,
-                                      const Fact<int64_t>& described) {
+void settle_vector_registers(CompiledKernel& kernel, const Fact<int64_t>& described) {
   const Fact<int64_t>& stated = kernel.vector_registers;
-  if (!described) return stated;
+  if (!described) return;
   const int64_t granule = descriptor_vgpr_granule(kernel.arch, kernel.wave_size.value_or(64));
-  if (!stated || *stated > stats::round_up(std::max<int64_t>(1, *described), granule))
-    return described;
+  if (!stated || *stated > stats::round_up(std::max<int64_t>(1, *described), granule)) {
+    kernel.vector_registers = described;
+    return;
+  }
   const target::Arch* arch = target::find_arch(kernel.arch);
   const bool costs_waves =
       arch != nullptr && waves_with(*described, kernel, *arch) < waves_with(*stated, kernel, *arch);
-  return costs_waves ? described : stated;
+  if (costs_waves) kernel.reserved_vector_registers = *described;
 }
 
 }  // namespace kerf::read

@@ -14,7 +14,8 @@ inline constexpr std::string_view kDescriptorVgprs = ".amdhsa_next_free_vgpr";
 /// The unit in which a descriptor counts vector registers.
 int64_t descriptor_vgpr_granule(std::string_view arch, int64_t wave_size);
 
-/// The kernel's own count, which is exact, unless the descriptor contradicts it.
-Fact<int64_t> settle_vector_registers(const CompiledKernel& kernel, const Fact<int64_t>& described);
+/// Keeps the stated count unless the descriptor rules it out, and notes an allocation that costs
+/// waves.
+void settle_vector_registers(CompiledKernel& kernel, const Fact<int64_t>& described);
 
 }  // namespace kerf::read

@@ -104,7 +104,7 @@ CompiledKernel describe_amd_kernel(const AmdKernelEntry& entry, const std::strin
       .cu_mode = counts[".workgroup_processor_mode"].value_or(1) == 0};
   if (const int64_t lanes = kernel.wave_size.value_or(64); lanes != 32 && lanes != 64)
     throw counts.impossible(".wavefront_size", lanes);
-  kernel.vector_registers = settle_vector_registers(kernel, counts[kDescriptorVgprs]);
+  settle_vector_registers(kernel, counts[kDescriptorVgprs]);
   return kernel;
 }
 

@@ -107,6 +107,7 @@ Json inspected_kernel_json(const InspectedKernel& kernel) {
        {"code_bytes", figure(Metric::kCodeBytes, compiled.code_bytes)},
        {"scalar_registers", figure(Metric::kScalarRegisters, compiled.scalar_registers)},
        {"vector_registers", figure(Metric::kVectorRegisters, compiled.vector_registers)},
+       {"reserved_vector_registers", compiled.reserved_vector_registers},
        {"accum_registers", resource(compiled.accum_registers)},
        {"local_bytes", figure(Metric::kLocalBytes, compiled.local_bytes)},
        {"private_bytes", figure(Metric::kPrivateBytes, compiled.private_bytes)},

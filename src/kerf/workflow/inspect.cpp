@@ -63,6 +63,13 @@ void warn_of_launches(Inspection& inspection) {
   };
   warn(
       [](const InspectedKernel& kernel) {
+        return kernel.compiled.reserved_vector_registers.has_value();
+      },
+      "its descriptor reserves more vector registers than it is said to use, and occupancy follows "
+      "the descriptor; "
+      "an upper bound in waves_per_eu does that, and so does stale metadata");
+  warn(
+      [](const InspectedKernel& kernel) {
         const auto is_lds = [](const AccessWidth& access) { return access.space == "lds"; };
         return kernel.code && std::ranges::any_of(kernel.code->access_widths, is_lds) &&
                kernel.compiled.local_bytes.value_or(1) + kernel.occupancy.dynamic_local_bytes == 0;
