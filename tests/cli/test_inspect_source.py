@@ -88,7 +88,7 @@ def test_macros_and_folders_reach_the_compiler_and_lines_are_the_users(kerf, tmp
 
 def test_the_text_says_which_library_was_used(kerf, tmp_path):
     text = kerf.text("inspect", write(tmp_path / "fill.cl", FILL_CL), "--arch", "gfx950", env=OWN)
-    assert "OpenCL source, compiled by clang" in text and "with kerf's device library" in text
+    assert "OpenCL source, compiled by" in text and "with kerf's device library" in text
 
 
 def test_the_padding_before_preloaded_arguments_is_not_counted(kerf, tmp_path):

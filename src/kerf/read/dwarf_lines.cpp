@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/Endian.h>
 #include <unordered_map>
 
@@ -70,7 +71,7 @@ class Frames {
 
 }  // namespace
 
-DwarfLines::DwarfLines(const ElfFile& file) {
+DwarfLines::DwarfLines(const ElfFile& file) : place_(file.place()) {
   if (file.section(".debug_line") == nullptr) return;
   check_compressed_sections(file);
   context_ = llvm::DWARFContext::create(file.checked_object(),
@@ -81,6 +82,13 @@ DwarfLines::DwarfLines(const ElfFile& file) {
 void DwarfLines::annotate(size_t section, std::vector<CodeRow>& rows) const {
   if (!context_ || rows.empty()) return;
   const std::scoped_lock lock(mutex_);
+  // LLVM 22 does not check the forms in a line table's header, and faults on an unknown one.
+  llvm::CrashRecoveryContext::Enable();
+  faulted_ = faulted_ || !llvm::CrashRecoveryContext().RunSafely([&] { look_up(section, rows); });
+  if (faulted_) throw corrupt_binary(place_, "its debug information is damaged");
+}
+
+void DwarfLines::look_up(size_t section, std::vector<CodeRow>& rows) const {
   llvm::DWARFUnit* unit = context_->getCompileUnitForCodeAddress(rows.front().address);
   const LineTable* table = unit == nullptr ? nullptr : context_->getLineTableForUnit(unit);
   if (table == nullptr) return;

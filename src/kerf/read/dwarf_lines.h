@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "kerf/evidence/code.h"
@@ -23,6 +24,10 @@ class DwarfLines {
   void annotate(size_t section, std::vector<CodeRow>& rows) const;
 
  private:
+  void look_up(size_t section, std::vector<CodeRow>& rows) const;
+
+  std::string place_;
+  mutable bool faulted_ = false;
   mutable std::mutex mutex_;
   std::shared_ptr<llvm::DWARFContext> context_;
 };
