@@ -22,14 +22,16 @@ def sound(tmp_path_factory):
     folder = tmp_path_factory.mktemp("damage")
     source = folder / "k.hip"
     source.write_text(SOURCE)
-    elf = code_object(source, folder / "k.co", "gfx950", "-gline-tables-only").read_bytes()
+    # Paths would make the bytes, and so the seeded mutations, differ from run to run.
+    same = [f"-ffile-prefix-map={folder}=.", "-ffile-compilation-dir=.", "-fuse-cuid=none"]
+    elf = code_object(source, folder / "k.co", "gfx950", "-gline-tables-only", *same).read_bytes()
     plain = bundle({"gfx950": elf})
     return {
         "code object": elf,
         "bundle": plain,
         "compressed": compressed(plain),
         "library": write_host_library(folder / "lib.so", [plain, compressed(plain)]).read_bytes(),
-        "listing": code_object(source, folder / "k.s", "gfx950", "-S").read_bytes(),
+        "listing": code_object(source, folder / "k.s", "gfx950", "-S", *same).read_bytes(),
     }
 
 

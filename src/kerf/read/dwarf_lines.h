@@ -15,7 +15,8 @@ class DWARFContext;
 
 namespace kerf::read {
 
-/// The source lines of an ELF file, which must outlive this. Damaged tables give no lines.
+/// The source lines of an ELF file, which must outlive this. Damaged tables give no lines, or an
+/// error.
 class DwarfLines {
  public:
   explicit DwarfLines(const ElfFile& file);
