@@ -42,6 +42,14 @@ Cause waiting_cause(const Code& code, uint32_t row, uint32_t producer) {
   return op == Op::kEnd ? Cause::kStoreDrain : producer_cause(code.rows[producer].instruction.op);
 }
 
+void add_summed_cost(Timeline& timeline, uint32_t row, Cause cause, int64_t cycles,
+                     uint32_t producer) {
+  const double exposed = cause == Cause::kExecuting ? 0 : static_cast<double>(cycles);
+  if (cycles > 0)
+    timeline.costs.push_back({row, producer, cause, cycles, exposed, cycles, exposed});
+  timeline.lifetime_cycles += cycles;
+}
+
 Timeline replay_listing(const Code& code, target::Generation generation) {
   Timeline timeline{.cites = {code.cite_all()}};
   const auto entry = std::ranges::find_if(code.rows, &CodeRow::ran);
@@ -58,17 +66,11 @@ Timeline replay_listing(const Code& code, target::Generation generation) {
     instructions += row.ran() ? 1 : 0;
     if (row.instruction.writes_memory() || op == Op::kBarrier) writes += row.hits;
 
-    const auto add = [&](Cause cause, int64_t cycles, uint32_t producer = Cost::kNoProducer) {
-      const double exposed = cause == Cause::kExecuting ? 0 : static_cast<double>(cycles);
-      if (cycles > 0)
-        timeline.costs.push_back({index, producer, cause, cycles, exposed, cycles, exposed});
-      timeline.lifetime_cycles += cycles;
-    };
     const Cause cause = waiting_cause(code, index, producers[index]);
     const int64_t waiting = only_waits(op) ? row.latency : row.stall;
-    add(Cause::kIdle, row.idle);
-    add(cause, waiting, producers[index]);
-    add(Cause::kExecuting, row.latency - waiting);
+    add_summed_cost(timeline, index, Cause::kIdle, row.idle);
+    add_summed_cost(timeline, index, cause, waiting, producers[index]);
+    add_summed_cost(timeline, index, Cause::kExecuting, row.latency - waiting);
   }
   timeline.critical_executions = timeline.executions;
   timeline.critical_simd_cycles = timeline.lifetime_cycles;

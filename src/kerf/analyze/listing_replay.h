@@ -12,4 +12,8 @@ Timeline replay_listing(const Code& code, target::Generation generation);
 std::vector<uint32_t> find_producers(const Code& code, target::Generation generation);
 Cause waiting_cause(const Code& code, uint32_t row, uint32_t producer);
 
+/// Adds time that is known only as a sum, so that all of its waiting counts as exposed.
+void add_summed_cost(Timeline& timeline, uint32_t row, Cause cause, int64_t cycles,
+                     uint32_t producer = Cost::kNoProducer);
+
 }  // namespace kerf::analyze

@@ -18,15 +18,10 @@ Timeline timeline_of_samples(const Code& code, target::Generation generation) {
   const std::vector<uint32_t> producers = find_producers(code, generation);
   for (uint32_t index = 0; index < rows; ++index) {
     const CodeRow& row = code.rows[index];
-    const auto add = [&](Cause cause, int64_t samples, uint32_t producer = Cost::kNoProducer) {
-      const double waiting = cause == Cause::kExecuting ? 0 : static_cast<double>(samples);
-      if (samples > 0)
-        timeline.costs.push_back({index, producer, cause, samples, waiting, samples, waiting});
-      timeline.lifetime_cycles += samples;
-    };
-    add(Cause::kExecuting, row.latency - row.stall);
-    add(Cause::kIdle, row.idle);
-    add(waiting_cause(code, index, producers[index]), row.stall, producers[index]);
+    add_summed_cost(timeline, index, Cause::kExecuting, row.latency - row.stall);
+    add_summed_cost(timeline, index, Cause::kIdle, row.idle);
+    add_summed_cost(timeline, index, waiting_cause(code, index, producers[index]), row.stall,
+                    producers[index]);
   }
   timeline.critical_simd_cycles = timeline.lifetime_cycles;
   timeline.census.all.count = 1;

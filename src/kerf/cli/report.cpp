@@ -11,11 +11,7 @@ namespace {
 Outcome run(const Arguments& arguments) {
   workflow::Input input = input_from(arguments);
   input.measured_us = arguments.positive_number("--measured-us");
-  const workflow::CompileOptions compile = compile_options(arguments);
-  input.defines = compile.defines;
-  input.include_folders = compile.include_folders;
-  input.block_size = compile.block_size;
-  input.dynamic_local_bytes = compile.dynamic_local_bytes;
+  input.compile = compile_options(arguments);
   workflow::ReportOptions options{.language = arguments.text("--lang")};
   if (const std::optional<std::string> shape = arguments.text("--shape")) {
     options.tile = {.shape = *shape, .dtype = arguments.text("--dtype")};

@@ -28,11 +28,4 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, kCauseCount>
 std::string_view cause_name(Cause cause) { return kWords.at(static_cast<size_t>(cause)).first; }
 std::string_view cause_meaning(Cause cause) { return kWords.at(static_cast<size_t>(cause)).second; }
 
-std::optional<Cause> parse_cause(std::string_view name) {
-  for (const Cause cause : kAllCauses) {
-    if (cause_name(cause) == name) return cause;
-  }
-  return std::nullopt;
-}
-
 }  // namespace kerf

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 namespace kerf {
@@ -49,6 +48,5 @@ inline constexpr auto kAllCauses = [] {
 std::string_view cause_name(Cause cause);
 /// "waiting for global loads"
 std::string_view cause_meaning(Cause cause);
-std::optional<Cause> parse_cause(std::string_view name);
 
 }  // namespace kerf

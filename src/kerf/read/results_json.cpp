@@ -20,15 +20,12 @@ std::vector<Agent> read_agents(const JsonInput& list) {
   std::vector<Agent> agents;
   for (const JsonInput& agent : list.items()) {
     if (agent["type"].optional_integer() != kGpuType) continue;
-    agents.push_back({.node = agent["logical_node_id"].optional_integer(),
-                      .handle = agent["id"]["handle"].optional_integer(),
-                      .arch = agent["name"].text(),
-                      .product = agent["product_name"].text_or(""),
-                      .cus = positive(agent["cu_count"]),
-                      .shader_engines = positive(agent["num_shader_banks"]),
-                      .dies = positive(agent["num_xcc"]),
-                      .clock_mhz = positive(agent["max_engine_clk_fcompute"]),
-                      .cite = agent.cite()});
+    agents.push_back(with_sizes({.node = agent["logical_node_id"].optional_integer(),
+                                 .handle = agent["id"]["handle"].optional_integer(),
+                                 .arch = agent["name"].text(),
+                                 .product = agent["product_name"].text_or(""),
+                                 .cite = agent.cite()},
+                                agent));
   }
   return agents;
 }
@@ -68,6 +65,14 @@ Launch read_launch(const JsonInput& record) {
 }
 
 }  // namespace
+
+Agent with_sizes(Agent agent, const JsonInput& record) {
+  agent.cus = positive(record["cu_count"]);
+  agent.shader_engines = positive(record["num_shader_banks"]);
+  agent.dies = positive(record["num_xcc"]);
+  agent.clock_mhz = positive(record["max_engine_clk_fcompute"]);
+  return agent;
+}
 
 Capture read_results_json(const Path& file) {
   const JsonInput processes = JsonInput::read(file)["rocprofiler-sdk-tool"];

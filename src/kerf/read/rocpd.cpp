@@ -8,6 +8,7 @@
 #include "kerf/base/json_input.h"
 #include "kerf/read/counter_formulas.h"
 #include "kerf/read/launch_columns.h"
+#include "kerf/read/results_json.h"
 #include "kerf/read/sqlite.h"
 
 namespace kerf::read {
@@ -29,18 +30,12 @@ std::vector<Agent> read_agents(const Database& database, const std::string& file
     if (row.text({"type"}) != "GPU") return;
     const std::string extra = row.text({"extdata"});
     const JsonInput details = JsonInput::parse(extra.empty() ? "{}" : extra, file);
-    const auto figure = [&](const char* name) {
-      const int64_t value = details[name].is_null() ? 0 : details[name].integer(0, 1'000'000);
-      return value > 0 ? std::optional(value) : std::nullopt;
-    };
-    agents.push_back({.node = row.integer({"absolute_index"}),
-                      .arch = row.text({"name"}),
-                      .product = row.text({"product_name"}),
-                      .cus = figure("cu_count"),
-                      .shader_engines = figure("num_shader_banks"),
-                      .dies = figure("num_xcc"),
-                      .clock_mhz = figure("max_engine_clk_fcompute"),
-                      .cite = {.file = file, .row = row.position(), .table = view}});
+    agents.push_back(with_sizes({.node = row.integer({"absolute_index"}),
+                                 .arch = row.text({"name"}),
+                                 .product = row.text({"product_name"}),
+
+                                 .cite = {.file = file, .row = row.position(), .table = view}},
+                                details));
   });
   return agents;
 }

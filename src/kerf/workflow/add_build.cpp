@@ -12,17 +12,15 @@ namespace kerf::workflow {
 namespace {
 
 CompileOptions options_of(const Input& input) {
-  return {.arch = input.arch,
-          .defines = input.defines,
-          .include_folders = input.include_folders,
-          .kernel = input.kernel,
-          .block_size = input.block_size,
-          .dynamic_local_bytes = input.dynamic_local_bytes};
+  CompileOptions options = input.compile;
+  options.arch = input.arch;
+  options.kernel = input.kernel;
+  return options;
 }
 
 void use_build(CompiledKernel built, const Input& input, Kernel& kernel) {
-  if (input.dynamic_local_bytes)
-    built.dynamic_local_bytes = {*input.dynamic_local_bytes, Kind::kStatic, {}};
+  if (const std::optional<int64_t> bytes = input.compile.dynamic_local_bytes)
+    built.dynamic_local_bytes = {*bytes, Kind::kStatic, {}};
   if (!kernel.gpu.arch_name) {
     kernel.gpu = input.arch && target::find_arch(built.arch) != nullptr
                      ? describe_named_gpu(*input.arch, std::nullopt)

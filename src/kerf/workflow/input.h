@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kerf/base/files.h"
+#include "kerf/workflow/compiled_input.h"
 
 namespace kerf::workflow {
 
@@ -19,11 +20,8 @@ struct Input {
   std::vector<Path> source_roots;
   std::optional<double> measured_us;  ///< The user's own timing of the operation.
 
-  // For compiler output and source among the paths.
-  std::vector<std::string> defines;
-  std::vector<Path> include_folders;
-  std::optional<int64_t> block_size;
-  std::optional<int64_t> dynamic_local_bytes;
+  /// For compiler output and source among the paths. `arch` and `kernel` above replace its own.
+  CompileOptions compile;
 };
 
 }  // namespace kerf::workflow
