@@ -153,6 +153,23 @@ def test_occupancy_vgpr(report):
     assert_clear(result, "occupancy_lds", "the limiter is registers")
 
 
+def single_wave_workgroups(report, per_cu):
+    trace = straight(LOAD, vmcnt(9000), waves_per_simd=3)
+    for first in trace.waves[: per_cu - 12]:
+        trace.add_wave(None, simd=first.simd, slot=first.slot, begin=first.end + 4)
+    launches = launches_of(trace.mirror(), workgroups=256 * per_cu, threads=64, vgprs=136)
+    return advice(report(trace, launches))["occupancy_vgpr"]
+
+
+def test_a_register_cut_makes_room_on_every_simd(report):
+    assert "from 136 to 128 would make it 4," in single_wave_workgroups(report, 24)["why"]
+
+
+def test_a_cut_gains_only_the_waves_that_the_grid_has(report):
+    few, many = (single_wave_workgroups(report, per_cu)["estimate"] for per_cu in (13, 24))
+    assert few["high_pct"] < many["high_pct"] / 2
+
+
 def test_occupancy_lds(report):
     result = crowded(report, LOAD, vmcnt(9000), lds=44_000)
     assert "from 44,000 to 40,960 would make it 4" in advice(result)["occupancy_lds"]["why"]

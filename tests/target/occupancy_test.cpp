@@ -74,8 +74,8 @@ TEST(Occupancy, HalvesTheRegisterFileForWave64OnRdna) {
 
 TEST(Occupancy, SaysHowMuchWouldFit) {
   const Arch& arch = *find_arch("gfx950");
-  EXPECT_EQ(vgprs_to_fit(arch, {.waves_per_workgroup = 4, .vgprs = 168}, 4), 128);
-  EXPECT_EQ(vgprs_to_fit(arch, {.waves_per_workgroup = 4, .vgprs = 72, .sgprs = 102}, 8), 0);
+  const Placement placement = placement_of(arch, {.waves_per_workgroup = 4, .vgprs = 168});
+  EXPECT_EQ(placement.units_to_fit(placement.pools[kVgprPool], 4), 128);
   EXPECT_EQ(lds_to_fit(arch, 5), 32000);
 }
 

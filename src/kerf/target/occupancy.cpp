@@ -82,13 +82,6 @@ WorkgroupLimits workgroup_limits(const Arch& arch, const Footprint& footprint) {
           .wave_slots = placement.max_workgroups};
 }
 
-int64_t vgprs_to_fit(const Arch& arch, const Footprint& footprint, int64_t workgroups) {
-  const Placement placement = placement_of(arch, footprint);
-  Footprint smaller = footprint;
-  smaller.vgprs = placement.units_to_fit(placement.pools[kVgprPool], workgroups);
-  return workgroup_limits(arch, smaller).registers >= workgroups ? smaller.vgprs : 0;
-}
-
 int64_t lds_to_fit(const Arch& arch, int64_t workgroups) {
   const Placement placement = placement_of(arch, {});
   return placement.units_to_fit(placement.pools[kLdsPool], workgroups);

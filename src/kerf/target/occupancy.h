@@ -37,8 +37,6 @@ struct WorkgroupLimits {
 
 WorkgroupLimits workgroup_limits(const Arch& arch, const Footprint& footprint);
 
-/// The most vector registers with which `workgroups` fit; 0 if no count does.
-int64_t vgprs_to_fit(const Arch& arch, const Footprint& footprint, int64_t workgroups);
 /// The most LDS bytes with which `workgroups` fit.
 int64_t lds_to_fit(const Arch& arch, int64_t workgroups);
 
