@@ -79,8 +79,6 @@ Finding Subject::finding(const Tally& tally, std::string why) const {
   Citations cites = {code().cite(largest.row)};
   if (largest.has_producer()) cites.push_back(code().cite(largest.producer));
   add_cites(cites, {traced().timeline.cites.front()});
-  if (contains(why, percent_text(tally.lifetime_pct) + " of "))
-    why += whose_life(tally, traced().timeline);
   return {.cause = largest.cause,
           .signal = std::string(cause_name(largest.cause)) + "_lifetime_pct",
           .value = tally.lifetime_pct,
@@ -89,6 +87,10 @@ Finding Subject::finding(const Tally& tally, std::string why) const {
           .reachable = tally.share,
           .row = largest.row,
           .cites = std::move(cites)};
+}
+
+Finding Subject::lifetime_finding(const Tally& tally, const std::string& why) const {
+  return finding(tally, why + whose_life(tally, traced().timeline));
 }
 
 int Subject::count_round_trips(const Tally& waits,

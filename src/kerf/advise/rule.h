@@ -82,6 +82,8 @@ struct Subject {
                         const std::function<bool(uint32_t producer)>& counts) const;
   /// A finding that blames all of a tally, and points at its largest cost.
   Finding finding(const Tally& tally, std::string why) const;
+  /// For a `why` that quotes `tally.lifetime_pct`. Adds the share over all waves, if that differs.
+  Finding lifetime_finding(const Tally& tally, const std::string& why) const;
 };
 
 }  // namespace kerf::advise

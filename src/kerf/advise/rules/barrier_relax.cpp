@@ -9,7 +9,7 @@ namespace kerf::advise {
 Outcome barrier_relax(const Subject& subject) {
   const Tally waits = subject.tally(Cause::kBarrier);
   if (waits.empty()) return Clear{"no wave waits at a barrier"};
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       waits, fmt::format("Waves spend {} of their life at {}.", percent_text(waits.lifetime_pct),
                          count_of(std::ssize(waits.costs), "barrier")));
 

@@ -8,7 +8,7 @@ namespace kerf::advise {
 Outcome hazard_nops(const Subject& subject) {
   const Tally nops = subject.tally(Cause::kHazardNop);
   if (nops.empty()) return Clear{"no hazard nop runs"};
-  return subject.finding(
+  return subject.lifetime_finding(
       nops,
       fmt::format("Waves spend {} of their life in {} that the compiler put between dependent "
                   "instructions.",

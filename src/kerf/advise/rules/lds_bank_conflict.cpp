@@ -21,7 +21,7 @@ Outcome suspected(const Subject& subject) {
   if (!subject.measures.code) return Unknown{"it takes LDS counters or a thread trace"};
   const Tally stalls = lds_stalls(subject, false);
   if (stalls.empty()) return Clear{"no LDS access stalls at issue"};
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       stalls,
       fmt::format("LDS accesses stall at issue for {} of wave life. Bank conflicts do that, "
                   "and so does sheer volume: check SQ_LDS_BANK_CONFLICT first.",

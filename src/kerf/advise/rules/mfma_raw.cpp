@@ -42,7 +42,7 @@ Outcome mfma_raw(const Subject& subject) {
     beyond_unit += stall->critical_exposed * std::max(0.0, 1 - unit_cycles / mean_stall);
   }
   if (beyond_unit == 0) return Clear{"matrix instructions wait only for the unit to come free"};
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       stalls,
       fmt::format("Matrix instructions that accumulate onto the one before them stall for {} "
                   "of wave life, longer than the unit is busy with it.",

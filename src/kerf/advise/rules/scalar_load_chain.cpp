@@ -42,7 +42,7 @@ Outcome scalar_load_chain(const Subject& subject) {
   const bool in_loop = subject.traced().layout.in_loop(waits.largest().row);
   if (trips < 2 && !in_loop) return Clear{"the scalar loads already make one round trip"};
 
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       waits, fmt::format("Waves spend {} of their life waiting for scalar loads, {}.",
                          percent_text(waits.lifetime_pct),
                          in_loop ? "again in each iteration of a loop"

@@ -11,9 +11,9 @@ Outcome shuffle_chain(const Subject& subject) {
                                              subject.instruction(cost.row).op == isa::Op::kShuffle);
   });
   if (waits.empty()) return Clear{"no wait is held by a lane shuffle"};
-  Finding finding =
-      subject.finding(waits, fmt::format("Waves spend {} of their life waiting for lane shuffles.",
-                                         percent_text(waits.lifetime_pct)));
+  Finding finding = subject.lifetime_finding(
+      waits, fmt::format("Waves spend {} of their life waiting for lane shuffles.",
+                         percent_text(waits.lifetime_pct)));
   finding.confidence = Confidence::kHigh;
   return finding;
 }

@@ -27,7 +27,7 @@ Outcome spills(const Subject& subject) {
   const auto is_spill = [&](uint32_t row) { return subject.is_spill(row); };
   if (subject.has_counts())
     accesses = stats::share(executions_of(subject, is_spill), subject.traced().timeline.waves());
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       costs,
       fmt::format("Each wave makes {:.0f} scratch accesses, which with their waits take {} of "
                   "its life.",

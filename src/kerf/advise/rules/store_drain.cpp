@@ -23,7 +23,7 @@ Outcome store_drain(const Subject& subject) {
   if (stores < 2 && !waves_queue && waits.largest().cause == Cause::kStoreDrain) {
     return Clear{"each wave makes one store, and no wave waits for its slot"};
   }
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       waits, fmt::format("Waves spend {} of their life waiting for their stores to finish.",
                          percent_text(waits.lifetime_pct)));
   if (!waves_queue) {

@@ -114,7 +114,7 @@ Outcome vectorize_copy(const Subject& subject) {
     removed += stall->critical_exposed * (1 - stats::share(bytes, kWidestAccess));
   }
   const int bytes = subject.instruction(stalls.largest().row).bytes_per_lane;
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       stalls,
       fmt::format("Accesses of {} a lane fill the memory queue, and waves spend {} of their "
                   "life waiting for room. One access can move {}.",

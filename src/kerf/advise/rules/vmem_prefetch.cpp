@@ -17,7 +17,7 @@ Outcome vmem_prefetch(const Subject& subject) {
   const Cost& largest = waits.largest();
   // A load below its wait was issued in the iteration before.
   const bool already_ahead = largest.producer > largest.row;
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       waits, fmt::format("Waves spend {} of their life waiting for global loads inside a loop.{}",
                          percent_text(waits.lifetime_pct),
                          already_ahead ? " The longest wait is for a load that is already one "

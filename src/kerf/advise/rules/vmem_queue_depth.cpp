@@ -21,7 +21,7 @@ Outcome vmem_queue_depth(const Subject& subject) {
   });
   if (independent < 2) return Clear{"the loads that can be in flight together already are"};
 
-  Finding finding = subject.finding(
+  Finding finding = subject.lifetime_finding(
       waits, fmt::format("Waves make {} round trips to memory one after another, which take {} of "
                          "their life; {} of them could be one.",
                          trips, percent_text(waits.lifetime_pct), independent));

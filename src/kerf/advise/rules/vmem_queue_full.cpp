@@ -12,7 +12,7 @@ Outcome vmem_queue_full(const Subject& subject) {
     return cost.cause == Cause::kVmemIssue && !mergeable[cost.row] && !subject.is_spill(cost.row);
   });
   if (stalls.empty()) return Clear{"no other memory instruction stalls at issue"};
-  return subject.finding(
+  return subject.lifetime_finding(
       stalls, fmt::format("Waves spend {} of their life waiting for room in the memory queue.",
                           percent_text(stalls.lifetime_pct)));
 }
