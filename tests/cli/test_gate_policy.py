@@ -1,7 +1,9 @@
 """Each row of the policy, in each language. One file holds them all, and is gated once a launch."""
 
 import json
+import shutil
 from functools import cache
+from pathlib import Path
 
 import pytest
 from gating import HAS_CUDA, write_kernels
@@ -266,3 +268,27 @@ def test_policy(gated, name, language, launch, expected):
         file, line, _ = rule["span"].rsplit(":", 2)
         assert file == data["file"]
         assert lines[int(line) - 1].startswith((f"KERNEL({name})", "DEVICE"))
+
+
+@pytest.fixture
+def copied_headers(tmp_path):
+    """A second copy of the toolkit's cooperative groups, as pip's CUDA packages bring."""
+    headers = Path("/usr/local/cuda/include")
+    if not (headers / "cooperative_groups.h").exists():
+        pytest.skip("the CUDA toolkit is not in /usr/local/cuda")
+    shutil.copytree(headers / "cooperative_groups", tmp_path / "copy/cooperative_groups")
+    shutil.copy(headers / "cooperative_groups.h", tmp_path / "copy")
+    return tmp_path / "copy"
+
+
+def test_a_grids_barrier_is_known_in_any_copy_of_the_headers(kerf, tmp_path, copied_headers):
+    file = write_kernels(tmp_path, "cu", {"whole_grid": "cg::this_grid().sync();"}, GROUPS)
+    data = kerf.data("gate", file, "--block", 128, "-I", copied_headers)
+    assert data["kernels"][0]["verdict"] == VERDICTS["C"]
+
+
+def test_the_toolkits_headers_come_before_the_systems(kerf, tmp_path, copied_headers):
+    (copied_headers / "cooperative_groups.h").write_text("#error another toolkit's\n")
+    file = write_kernels(tmp_path, "cu", {"block": "cg::this_thread_block().sync();"}, GROUPS)
+    system = {"KERF_CLANG_FLAGS": f"-isystem {copied_headers}"}
+    assert kerf.data("gate", file, "--block", 128, env=system)["kernels"][0]["verdict"] == "clean"

@@ -33,12 +33,18 @@ ClangSetup cuda_setup(const CompileJob& job, const std::string& arch) {
   const Path own = job.scratch / "include";
   write_own_headers(own);
   const Path toolkit = cuda_toolkit_folder();
-  return {.flags = {"-x", "cuda", "-std=c++17", "--cuda-path=" + toolkit.string(),
-                    "--cuda-gpu-arch=" + arch, "--cuda-device-only", "-Wno-unknown-cuda-version",
-                    "-include", (own / "kerf/cuda_extras.h").string(),
-                    // nvcc finds CUB and libcu++ here unasked, and allows narrowing.
-                    "-isystem", (toolkit / "include/cccl").string(), "-Wno-c++11-narrowing"},
-          .toolchain_folders = {"/lib/clang/", "/include/c++/", (toolkit / "include/").string()}};
+  ClangSetup setup = {
+      .flags = {"-x", "cuda", "-std=c++17", "--cuda-path=" + toolkit.string(),
+                "--cuda-gpu-arch=" + arch, "--cuda-device-only", "-Wno-unknown-cuda-version",
+                "-include", (own / "kerf/cuda_extras.h").string(),
+                // nvcc finds CUB and libcu++ here unasked, and allows narrowing.
+                "-isystem", (toolkit / "include/cccl").string(), "-Wno-c++11-narrowing"},
+      .toolchain_folders = {"/lib/clang/", "/include/c++/", (toolkit / "include/").string()}};
+  // nvcc looks here first, and clang only after /usr/local/include, where another copy may be.
+  // /usr/include must stay behind the C++ library, which includes the C headers in it.
+  if (toolkit != "/usr")
+    setup.flags.insert(setup.flags.end(), {"-isystem", (toolkit / "include").string()});
+  return setup;
 }
 
 ClangSetup choose_setup(const CompileJob& job, const Path& clang, IrStage stage) {

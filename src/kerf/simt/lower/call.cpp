@@ -20,14 +20,6 @@ bool allocates(std::string_view name) {
   return is_among(name, "malloc free __ockl_dm_alloc __ockl_dm_dealloc");
 }
 
-// Their bodies are block barriers around a spin on memory, which would pass for something safe.
-bool synchronises_in_software(const Callee& callee) {
-  if (is_among(callee.name, "__ockl_grid_sync __ockl_multi_grid_sync")) return true;
-  // Not grid_group::sync, which calls these: a group that is passed to a call stays in memory.
-  return callee.scope.starts_with("cooperative_groups") &&
-         starts_with_any(callee.name, {"sync_grids", "sync_warps"});
-}
-
 Lowered lower_hint(const Call& call) {
   const std::string& name = call.callee.name;
   if (starts_with_any(
@@ -147,8 +139,15 @@ bool is_math_library(const Callee& callee) {
   return starts_with_any(callee.symbol, {"__nv_", "__ocml_"}) && !callee.symbol.ends_with("_impl");
 }
 
+bool synchronises_in_software(const Callee& callee) {
+  if (is_among(callee.name, "__ockl_grid_sync __ockl_multi_grid_sync")) return true;
+  // Not grid_group::sync, which calls these: a group that is passed to a call stays in memory.
+  return callee.scope.starts_with("cooperative_groups") &&
+         starts_with_any(callee.name, {"sync_grids", "sync_warps"});
+}
+
 bool is_known_by_name(const Callee& callee, Dialect dialect) {
-  if (synchronises_in_software(callee) || is_math_library(callee)) return true;
+  if (is_math_library(callee)) return true;
   if (!callee.scope.empty()) return false;
   return prints(callee.name) || allocates(callee.name) || ending_of(callee) != Ending::kReturns ||
          (dialect != Dialect::kCuda && is_hip_function(callee.name));

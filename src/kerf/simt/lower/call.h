@@ -64,6 +64,8 @@ Value special_register(Builder& builder, std::string_view name, int bits);
 /// get_local_id and its like.
 std::optional<Value> work_item_value(const Call& call, std::string_view name);
 
+/// Its body is block barriers around a spin on memory, which would pass for something safe.
+bool synchronises_in_software(const Callee& callee);
 /// Whether its name tells more than its body would, so that it is not to be inlined.
 bool is_known_by_name(const Callee& callee, Dialect dialect);
 bool is_hip_function(std::string_view name);

@@ -54,8 +54,11 @@ void drop_annotations(llvm::Function& function) {
 }  // namespace
 
 bool Inliner::goes_by_name(const llvm::Function& function) {
-  return function.isDeclaration() ||
-         (is_known_by_name(source_.callee(function), dialect_) && !source_.is_users(function));
+  if (function.isDeclaration()) return true;
+  const Callee& callee = source_.callee(function);
+  // In any file, as a second copy of the toolkit's headers passes for the user's.
+  if (synchronises_in_software(callee)) return true;
+  return is_known_by_name(callee, dialect_) && !source_.is_users(function);
 }
 
 void Inliner::cut_after_endings(llvm::Function& function) {
