@@ -100,6 +100,7 @@ def test_a_check_that_cannot_finish_is_no_verdict(kerf, capture):
     sides = capture(100), capture(50)
     kerf.error("diff", *sides, "--check", "sleep 30", "--check-timeout", 0.1, status=75)
     kerf.error("diff", *sides, "--check", "./no-such-test", status=69)
+    assert "denied" in kerf.error("diff", *sides, "--check", "/dev/null", status=69)["message"]
 
 
 def test_rivals_are_summed_within_one_capture(expect, tmp_path):

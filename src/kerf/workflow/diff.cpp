@@ -53,6 +53,7 @@ DiffSide summed_side(Input input, const std::string& pattern) {
 
 Correctness run_check(const std::string& command, double timeout_seconds) {
   constexpr size_t kTailLines = 15;
+  constexpr int kShellCannotExecute = 126;
   constexpr int kShellFoundNoCommand = 127;
   const SubprocessResult result =
       run_subprocess({.words = {"/bin/sh", "-c", command}, .timeout_seconds = timeout_seconds});
@@ -60,7 +61,7 @@ Correctness run_check(const std::string& command, double timeout_seconds) {
     throw Error(ErrorCode::kTimeout, fmt::format("--check {}: it {}", command, result.ending()),
                 "The kernel may hang. If the test is just slow, raise --check-timeout.");
   }
-  if (result.exit_status == kShellFoundNoCommand) {
+  if (result.exit_status == kShellCannotExecute || result.exit_status == kShellFoundNoCommand) {
     throw Error(ErrorCode::kCannotRun,
                 fmt::format("--check {}: {}", command, shortened(trim(result.output), 200)),
                 "Give a shell command that exits 0 when the kernel is correct.");
