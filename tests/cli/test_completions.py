@@ -48,6 +48,8 @@ FILES = {"my kernel.hip", "my.toml", "myrun"}
         ("kerf inspect --arch MI35", {"MI350X", "MI355X"}),
         ("kerf gate --arch sm_12", {"sm_120", "sm_121"}),
         ("kerf diff a b --fail-on ", {"spills", "occupancy", "private"}),
+        ("kerf diff a b --fail-on spills,o", {"spills,occupancy"}),
+        ("kerf diff a b --fail-on private,spills,", {"private,spills,occupancy"}),
         ("kerf review --fail-on ", {"blocker", "should-fix", "note", "never"}),
         ("kerf review --base ", {"main", "topic"}),
         ("kerf completions ", {"bash", "zsh", "fish"}),

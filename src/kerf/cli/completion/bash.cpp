@@ -53,6 +53,12 @@ _kerf() {
         [[ $word == "$typed"* ]] && COMPREPLY+=("$(printf %q "$word")")
       done < <(git for-each-ref --format='%(refname:short)' 2>/dev/null)
       ;;
+    :list*)
+      local before=${typed%"${typed##*,}"}
+      for word in ${values#:list}; do
+        [[ $before$word == "$typed"* && ,$before != *,$word,* ]] && COMPREPLY+=("$before$word")
+      done
+      ;;
     *) mapfile -t COMPREPLY < <(compgen -W "$values" -- "$typed") ;;
   esac
 }
@@ -63,6 +69,7 @@ complete -F _kerf kerf
 std::string values_text(const Values& values) {
   if (values.kind == Values::Kind::kFiles) return ":files";
   if (values.kind == Values::Kind::kFolders) return ":folders";
+  if (values.kind == Values::Kind::kWordList) return ":list " + join(values.words, " ");
   return values.kind == Values::Kind::kGitRefs ? ":refs" : join(values.words, " ");
 }
 

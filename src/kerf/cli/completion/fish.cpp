@@ -23,6 +23,13 @@ function __kerf_program
     complete --do-complete="$line"
 end
 
+function __kerf_list
+    set -l before (commandline -ct | string replace -r '^--[^=]*=' '' | string replace -r '[^,]*$' '')
+    for word in $argv
+        contains -- $word (string split -- , $before); or printf '%s%s\n' "$before" $word
+    end
+end
+
 function __kerf_refs
     git for-each-ref --format='%(refname:short)' 2>/dev/null
 end
@@ -41,6 +48,7 @@ std::string offer(const Values& values) {
     case Values::Kind::kFolders: return " -f -a '(__fish_complete_directories)'";
     case Values::Kind::kGitRefs: return " -f -a '(__kerf_refs)'";
     case Values::Kind::kWords: return " -f -a " + in_quotes(join(values.words, " "));
+    case Values::Kind::kWordList: return " -f -a '(__kerf_list " + join(values.words, " ") + ")'";
     case Values::Kind::kNothing: break;
   }
   return " -f";

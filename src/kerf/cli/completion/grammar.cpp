@@ -44,7 +44,7 @@ Values values_of(const std::string& command, const Option& option) {
       {"-f,--format", words("text json markdown")},
       {"--backend", words("cuda hip opencl model command")},
       {"--dtype", words("bf16 fp16 fp8 fp6 fp4 int8 tf32 fp32 fp64")},
-      {"--fail-on", one_of(kGateNames)},
+      {"--fail-on", {kWordList, one_of(kGateNames).words}},
       {"--inconclusive", words("fail neutral")},
       {"--lang", words("flydsl triton hip cuda any")},
       {"--metric-format", one_of(kBenchmarkFormatNames)},

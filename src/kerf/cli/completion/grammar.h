@@ -9,9 +9,10 @@ namespace kerf::cli {
 
 /// What a shell should offer as an argument.
 struct Values {
-  enum class Kind { kNothing, kFiles, kFolders, kGitRefs, kWords };
+  enum class Kind { kNothing, kFiles, kFolders, kGitRefs, kWords, kWordList };
 
   Kind kind = Kind::kNothing;
+  /// One of them, or for `kWordList` several with commas between.
   std::vector<std::string> words;
 };
 

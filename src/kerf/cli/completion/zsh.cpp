@@ -40,6 +40,7 @@ std::string action(const Values& values) {
     case Values::Kind::kFolders: return "_files -/";
     case Values::Kind::kGitRefs: return "__kerf_refs";
     case Values::Kind::kWords: return '(' + join(values.words, " ") + ')';
+    case Values::Kind::kWordList: return "_sequence compadd - " + join(values.words, " ");
     case Values::Kind::kNothing: break;
   }
   return " ";
