@@ -71,7 +71,8 @@ def test_no_kind_of_report_overwrites_or_hides_another(kerf, bundle, tmp_path):
     before = contents()
     for run.out, why in (saved, "of a profile"), (bundle, "a capture"), (foreign, "not kerf's"):
         assert why in kerf.error(*run.words(), status=2)["message"]
-        assert why in kerf.error("report", tuned, "--out", run.out, status=2)["message"]
+        for words in ("report", tuned), ("merge", tuned), ("stage", "--arch", "cpu"):
+            assert why in kerf.error(*words, "--out", run.out, status=2)["message"]
     for out, why in (tuned, "of a tuning run"), (foreign, "not kerf's"):
         assert why in kerf.error("report", bundle, "--out", out, status=2)["message"]
     assert "kerf diff" in kerf.error("report", saved, status=66)["help"]

@@ -1,7 +1,6 @@
 #include "kerf/workflow/merge.h"
 
 #include "kerf/cli/tuning_outcome.h"
-#include "kerf/workflow/out_folder.h"
 
 namespace kerf::cli {
 namespace {
@@ -13,7 +12,6 @@ Outcome run(const Arguments& arguments) {
     throw Error(ErrorCode::kUsage, "the shards and --out are required",
                 "For example: kerf merge shard1 shard2 --out run");
   }
-  workflow::check_out_folder(*out, workflow::ReportKind::kTuning);
   return tuned_outcome(arguments, workflow::merge_runs({runs.begin(), runs.end()}, *out,
                                                        arguments.has("--partial")));
 }

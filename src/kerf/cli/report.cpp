@@ -10,7 +10,6 @@
 #include "kerf/render/report_json.h"
 #include "kerf/render/report_page.h"
 #include "kerf/results/inspection.h"
-#include "kerf/workflow/out_folder.h"
 
 namespace kerf::cli {
 namespace {
@@ -25,7 +24,6 @@ Outcome run(const Arguments& arguments) {
     options.tile = {.shape = *shape, .dtype = arguments.text("--dtype")};
   }
   const std::optional<Path> folder = output_folder(arguments);
-  if (folder) workflow::check_out_folder(*folder, workflow::ReportKind::kProfile);
   const auto [report, files] = folder ? workflow::write_report(input, options, *folder)
                                       : workflow::WrittenReport{workflow::report(input, options)};
   Outcome outcome = outcome_with_checks(arguments, report.checks, render::report_json(report),

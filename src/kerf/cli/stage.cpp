@@ -2,7 +2,6 @@
 
 #include "kerf/cli/tuning_outcome.h"
 #include "kerf/cli/written_files.h"
-#include "kerf/workflow/out_folder.h"
 
 namespace kerf::cli {
 namespace {
@@ -15,7 +14,6 @@ Outcome run(const Arguments& arguments) {
     throw Error(ErrorCode::kUsage, missing + " required",
                 "For example: kerf stage kernel.toml --arch sm_90 --out run");
   }
-  workflow::check_out_folder(*options.out, workflow::ReportKind::kTuning);
   const render::Staged staged = workflow::stage_run(options, *options.arch);
   const tune::RunReport report = tune::report_on(staged.run);
   Outcome outcome{render::stage_document(staged, report), render::stage_page(staged, report),

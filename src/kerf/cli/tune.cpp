@@ -8,7 +8,6 @@
 #include "kerf/cli/tuning_outcome.h"
 #include "kerf/cli/written_files.h"
 #include "kerf/workflow/estimate.h"
-#include "kerf/workflow/out_folder.h"
 #include "kerf/workflow/slurm_refusal.h"
 #include "kerf/workflow/slurm_tune.h"
 
@@ -117,7 +116,6 @@ Outcome run(const Arguments& arguments) {
   check_t4_target(arguments, arguments.text("--replay"));
   const workflow::TuneOptions options = tune_options_from(arguments);
   const std::optional<workflow::SlurmOptions> slurm = slurm_options_from(arguments);
-  if (options.out) workflow::check_out_folder(*options.out, workflow::ReportKind::kTuning);
   if (slurm) return tuned_outcome(arguments, workflow::tune_on_slurm(options, *slurm));
   try {
     return tuned_outcome(arguments, workflow::tune_kernel(options));

@@ -7,6 +7,7 @@
 #include "kerf/render/shards.h"
 #include "kerf/tune/merge.h"
 #include "kerf/tune/stage_file.h"
+#include "kerf/workflow/out_folder.h"
 #include "kerf/workflow/tune_setup.h"
 
 namespace kerf::workflow {
@@ -54,6 +55,7 @@ void check_whole(const tune::MergeRecord& merge, const std::vector<Path>& shards
 }  // namespace
 
 Tuned merge_runs(const std::vector<Path>& runs, const Path& out, bool may_be_partial) {
+  check_out_folder(out, ReportKind::kTuning);
   const std::vector<Path> shards = shards_among(runs);
   // A merge that is refused leaves no new folder.
   std::optional<tune::RunFolder> folder;

@@ -17,6 +17,7 @@
 #include "kerf/render/report_json.h"
 #include "kerf/render/report_page.h"
 #include "kerf/workflow/load.h"
+#include "kerf/workflow/out_folder.h"
 #include "kerf/workflow/profile_pictures.h"
 
 namespace kerf::workflow {
@@ -121,6 +122,7 @@ Report report(const Input& input, const ReportOptions& options) {
 }
 
 WrittenReport write_report(const Input& input, const ReportOptions& options, const Path& folder) {
+  check_out_folder(folder, ReportKind::kProfile);
   Examined examined = examine_for(input, options);
   Report report = report_on(examined, input, options);
   const Path base = normal_path(folder);

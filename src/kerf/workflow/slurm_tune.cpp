@@ -9,6 +9,7 @@
 #include "kerf/tune/fingerprint.h"
 #include "kerf/tune/merge.h"
 #include "kerf/workflow/merge.h"
+#include "kerf/workflow/out_folder.h"
 #include "kerf/workflow/slurm_watch.h"
 #include "kerf/workflow/tune_setup.h"
 
@@ -209,6 +210,7 @@ Tuned tune_on_slurm(const TuneOptions& options, const SlurmOptions& slurm) {
   const tune::Spec spec = read_spec_to_tune(options);
   const std::string backend = backend_name(options, spec);
   const Path run = run_folder_of(options, spec, backend);
+  check_out_folder(run, ReportKind::kTuning);
   toolchain::check_slurm_is_here();
   check_is_for_shards(run);
   const Descriptor watching = tune::try_to_lock(run / tune::kSlurmFolder);

@@ -14,6 +14,7 @@
 #include "kerf/tune/spec_warnings.h"
 #include "kerf/tune/stage_file.h"
 #include "kerf/workflow/device_arch.h"
+#include "kerf/workflow/out_folder.h"
 #include "kerf/workflow/reference_gate.h"
 #include "kerf/workflow/spec_gate.h"
 #include "kerf/workflow/tune_setup.h"
@@ -125,8 +126,9 @@ std::vector<size_t> to_be_measured(const tune::Verdicts& verdicts, bool with_ref
 }  // namespace
 
 render::Staged stage_run(const TuneOptions& options, const std::string& arch) {
-  const tune::Spec spec = read_spec_to_tune(options);
   const Path& path = options.out.value();
+  check_out_folder(path, ReportKind::kTuning);
+  const tune::Spec spec = read_spec_to_tune(options);
   tune::Device target = target_of(options, spec.launchable(0).launch.value().build, arch);
   tune::Builder builder(compiler_for(target), tune::cache_folder(path / "binaries"));
   target.compiler = builder.compiler_name();

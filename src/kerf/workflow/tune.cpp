@@ -15,6 +15,7 @@
 #include "kerf/tune/recording.h"
 #include "kerf/tune/run_folder.h"
 #include "kerf/tune/spec_warnings.h"
+#include "kerf/workflow/out_folder.h"
 #include "kerf/workflow/reference_gate.h"
 #include "kerf/workflow/run_gate.h"
 #include "kerf/workflow/tune_setup.h"
@@ -178,6 +179,7 @@ class Session {
 };
 
 Tuned replay(const TuneOptions& options, const Path& file) {
+  if (options.out) check_out_folder(*options.out, ReportKind::kTuning);
   tune::Recording recording = tune::read_recording(file);
   tune::Spec spec{.file = file};
   if (options.spec) {
@@ -244,6 +246,7 @@ Tuned tune_kernel(const TuneOptions& options) {
   check_command_is_given(options, spec);
   const std::string backend = backend_name(options, spec);
   const Path folder = run_folder_of(options, spec, backend);
+  check_out_folder(folder, ReportKind::kTuning);
   if (options.is_only_the_final) tune::check_has_results(folder);
   if (!tune::is_run_folder(folder) && !tune::shard_folders_in(folder).empty()) {
     throw Error(ErrorCode::kUsage, folder.string() + ": it holds shards that are not merged yet",
