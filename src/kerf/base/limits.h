@@ -1,8 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
-// Every limit on input. docs/limits.md lists them for users.
+// The limits that several readers share. docs/limits.md lists these and the others for users.
 namespace kerf::limits {
 
 inline constexpr int64_t kFileBytes = int64_t{2} << 30;
@@ -16,5 +17,7 @@ inline constexpr int64_t kWaveCycles = (int64_t{1} << 32) - 1;
 /// Keeps sums of counts and cycles inside 64 bits.
 inline constexpr int64_t kCount = int64_t{1} << 42;
 inline constexpr int64_t kClock = int64_t{1} << 62;
+/// Each part of a regular expression takes stack.
+inline constexpr size_t kPatternBytes = 1000;
 
 }  // namespace kerf::limits

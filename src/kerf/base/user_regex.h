@@ -3,15 +3,15 @@
 #include <boost/xpressive/xpressive_dynamic.hpp>
 #include <string>
 
+#include "kerf/base/limits.h"
+
 namespace kerf {
 
 /// Compiles a pattern that a user wrote. Throws `regex_error` if it is malformed.
 inline boost::xpressive::cregex compile_user_regex(
     const std::string& pattern, boost::xpressive::regex_constants::syntax_option_type flags = {}) {
   namespace xp = boost::xpressive;
-  // Each part of a pattern takes stack.
-  constexpr size_t kLongestPattern = 1000;
-  if (pattern.size() > kLongestPattern)
+  if (pattern.size() > limits::kPatternBytes)
     throw xp::regex_error(xp::regex_constants::error_complexity, "it has over 1,000 bytes");
   // Xpressive reads these numbers into an int, and lets it overflow.
   static const auto huge = xp::cregex::compile(R"(((?<!\\)\{(\d*,)?|\\|\(\?\()\d{10})");
