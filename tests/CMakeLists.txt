@@ -36,6 +36,7 @@ foreach(file ${end_to_end_files})
   cmake_path(GET file STEM name)
   add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest --quiet -rs ${file}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  # A match overrides the exit status, so it must take in pytest's whole count.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT KERF_BUILD_DIR=${PROJECT_BINARY_DIR}
-                                          SKIP_REGULAR_EXPRESSION "\n[0-9]+ passed, [0-9]+ skipped;\n[0-9]+ skipped")
+                                          SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
