@@ -23,7 +23,7 @@ COLOUR = re.compile(r"\x1b\[(\d+;)*(3[0-8]|9[0-7])[;m]")
 def built_with_ftxui(kerf):
     result = kerf.run("tui", "anything")
     if result.returncode == 69:
-        assert "built without FTXUI" in result.stderr
+        assert "built with FTXUI" in result.stderr
         pytest.skip("this kerf was built without FTXUI, and says so")
     if not TMUX:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("tmux is not installed")

@@ -18,7 +18,7 @@ IN_PRIVATE_MEMORY = {
 BUILD = (
     "--build-cmd",
     "mkdir -p out/gpu && "
-    "clang --target=amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O2 -c k.cl -o out/gpu/k.o",
+    "clang-22 --target=amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O2 -c k.cl -o out/gpu/k.o",
 )
 RULE = """
 [[review.rule]]

@@ -56,7 +56,7 @@ def verdicts(document):
 
 def counting_clang(folder):
     """The environment in which each compile adds a line to `folder`/compiles."""
-    clang = shutil.which("clang", path=Path(sys.executable).parent) or shutil.which("clang")
+    clang = shutil.which("clang-22", path=Path(sys.executable).parent) or shutil.which("clang-22")
     script = folder / "clang"
     script.write_text(
         f'#!/bin/sh\ncase "$*" in *-emit-llvm*) echo >>"{folder}/compiles";; esac\n'
