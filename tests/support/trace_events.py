@@ -1,5 +1,5 @@
 """Reads trace-event JSON by the rules of Perfetto's importer, and fails where that would drop or
-misplace an event. It stands in for Perfetto's trace processor, which no package carries."""
+misplace an event. It stands in for Perfetto's trace processor, whose program no package carries."""
 
 import gzip
 import json
