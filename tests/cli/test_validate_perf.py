@@ -89,3 +89,13 @@ def test_an_edited_benchmark_is_pointed_out(tmp_path):
     project = Project(tmp_path)
     project.propose({"bench.sh": "echo scale 64x64 bf16 500.000 -\n"})
     assert "edits bench.sh" in project.validate(*USUAL).findings("perf", "note")
+
+
+def test_a_benchmarks_warning_is_in_every_output(project, tmp_path):
+    _, envelope = project.run(*USUAL, "--advisory", "*", "--out", tmp_path)
+    (warning,) = envelope["warnings"]
+    assert warning.startswith("every row is advisory")
+    assert envelope["data"]["stages"]["perf"]["detail"]["benchmarks"][0]["warnings"] == [warning]
+    assert warning in (tmp_path / "validation_report.md").read_text()
+    # Once in the folded text, and once above it.
+    assert (tmp_path / "report.html").read_text().count(warning) == 2

@@ -139,7 +139,8 @@ Outcome run(const Arguments& arguments) {
   if (report) check_writable(*report);
 
   const Validation validation = workflow::validate_change(input);
-  Outcome outcome{render::validation_document(validation), render::validation_page(validation)};
+  Outcome outcome{render::validation_document(validation), render::validation_page(validation),
+                  render::benchmark_warnings(validation)};
   outcome.exit_status = exit_status_of(validation.verdict);
   if (outcome.exit_status == kExitNoVerdict && validation.is_inconclusive_neutral)
     outcome.exit_status = 0;

@@ -94,7 +94,8 @@ Json comparison_run_json(const Comparison& comparison) {
        {"max_rounds", comparison.max_rounds},
        {"stopped", kStopReasonNames.at(static_cast<size_t>(comparison.stopped))},
        {"seconds", rounded(comparison.seconds, 3)},
-       {"seed", comparison.seed}});
+       {"seed", comparison.seed},
+       {"warnings", Json::List(comparison.warnings.begin(), comparison.warnings.end())}});
 }
 
 Json comparison_document(const Comparison& comparison) {
@@ -102,8 +103,7 @@ Json comparison_document(const Comparison& comparison) {
   json.merge(comparison_run_json(comparison))
       .set("calibration", comparison.is_calibration)
       .set("rows", Json::list(comparison.rows, compared_row_json))
-      .set("run_failures", Json::list(comparison.failures, run_failure_json))
-      .set("warnings", Json::List(comparison.warnings.begin(), comparison.warnings.end()));
+      .set("run_failures", Json::list(comparison.failures, run_failure_json));
   return std::move(json).with_facts();
 }
 

@@ -11,6 +11,8 @@ struct PlacedFinding {
   const StageFinding* finding;
 };
 std::vector<PlacedFinding> worst_findings_first(const Validation& validation);
+/// Each names its benchmark, if there are several.
+std::vector<std::string> benchmark_warnings(const Validation& validation);
 
 Json validation_document(const Validation& validation);
 /// Short enough, as Markdown, for a comment on a pull request.

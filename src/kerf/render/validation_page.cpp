@@ -86,7 +86,11 @@ void add_benchmarks(Page& page, const Validation& validation) {
     page.paragraph(fmt::format("{} after {}: {}.", verdict_name(comparison.verdict),
                                count_of(comparison.rounds, "round"),
                                shortened(comparison.reason, kColumns)));
-    if (i < kTablesShown) add_compared_rows(page, comparison);
+    if (i < kTablesShown) {
+      add_compared_rows(page, comparison);
+    } else if (!comparison.warnings.empty()) {
+      page.paragraph("Warning: " + shortened(join(comparison.warnings, "; "), kColumns) + '.');
+    }
   }
 }
 
@@ -120,6 +124,16 @@ std::vector<PlacedFinding> worst_findings_first(const Validation& validation) {
   std::ranges::stable_sort(findings, {},
                            [](const PlacedFinding& one) { return one.finding->severity; });
   return findings;
+}
+
+std::vector<std::string> benchmark_warnings(const Validation& validation) {
+  std::vector<std::string> warnings;
+  for (const Comparison& comparison : validation.comparisons) {
+    const std::string source =
+        validation.comparisons.size() > 1 ? shortened(comparison.commands.base, 80) + ": " : "";
+    for (const std::string& warning : comparison.warnings) warnings.push_back(source + warning);
+  }
+  return warnings;
 }
 
 Page validation_page(const Validation& validation) {

@@ -139,8 +139,11 @@ Document document_of(const Validation& validation) {
                             {"stages", stages_json(validation)},
                             {"benchmarks", Json::list(validation.comparisons, benchmark)},
                             {"artifacts", artifacts_json(validation)}});
-  return drawn_document(kValidationKind, std::move(lead), std::move(text), std::move(data),
-                        {"results/benchmark.js", "results/builds.js", "results/validation.js"});
+  Document document =
+      drawn_document(kValidationKind, std::move(lead), std::move(text), std::move(data),
+                     {"results/benchmark.js", "results/builds.js", "results/validation.js"});
+  document.notices = first_warnings(benchmark_warnings(validation));
+  return document;
 }
 
 }  // namespace kerf::render::html
