@@ -132,12 +132,17 @@ def test_damaged_output_is_a_failed_run_with_its_cause(texts, text, words):
     [
         (r"(?P<label>\w+) took (?P<value>[\d.]+)", "a took {} ms", [], {"a": "regression"}),
         (r"(?<label>\w+) ran (?<value>[\d.]+)", "a ran {} GB/s", [], {"a": "improvement"}),
-        (r"(?m)^(?P<label>\w+)\n\s+(?P<value>\S+)$", "a\n {}\n", [], {"a": "improvement"}),
+        (
+            r"(?m)^(?P<label>\w+)\n\s+(?P<value>\S+)$",
+            "a\n {}\n",
+            ["--higher-is-better"],
+            {"a": "improvement"},
+        ),
         (r"t=([\d.]+)", "t={}", ["--lower-is-better"], {"match0": "regression"}),
         (
             r"t(?:.|\n)*?=([\d.]+)",
             "." * 8190 + "t={}t" + "." * 10**5,
-            [],
+            ["--higher-is-better"],
             {"match0": "improvement"},
         ),
     ],
@@ -146,7 +151,62 @@ def test_damaged_output_is_a_failed_run_with_its_cause(texts, text, words):
 def test_a_regex_reads_any_other_output(texts, regex, line, options, expected):
     data = texts(line.format(100.0), line.format(125.0), "--metric-regex", regex, *options)
     assert by_label(data) == expected
-    assert bool(data["warnings"]) == (not options and data["rows"][0]["unit"] is None)
+    assert not data["warnings"]
+
+
+@pytest.mark.parametrize(
+    ("line", "better", "unit"),
+    [
+        ('{"n": 4, "latency_ms": @}', "lower", "ms"),
+        ("Time (ms): @", "lower", "ms"),
+        ("kernel_ms=@", "lower", "ms"),
+        ("gemm_4096_us=@", "lower", "us"),
+        ("elapsed_s=@", "lower", "s"),
+        ("avgLatencyUs = @", "lower", "us"),
+        ("latency_p99: @", "lower", None),
+        ("ms/iter: @", "lower", "ms"),
+        ("time per step (us) | @", "lower", "us"),
+        ("k @(ms)", "lower", "ms"),
+        ("k @ [us]", "lower", "us"),
+        ("tokens_per_ms=@", "higher", None),
+        ("time 3 ms, BW (GiB/s): @", "higher", None),
+        ("latency 3 TFLOPS=@", "higher", None),
+        ("latency speedup: @", "higher", None),
+    ],
+)
+def test_the_words_around_a_value_give_its_direction(texts, line, better, unit):
+    base, head = (line.replace("@", value) for value in ("100.000", "200.000"))
+    (row,) = texts(base, head, "--metric-regex", r"(\d+\.\d+)")["rows"]
+    status = "regression" if better == "lower" else "improvement"
+    assert (row["status"], row["unit"]) == (status, unit)
+
+
+@pytest.mark.parametrize("unit", ["ms,", "(ms)", "ms."])
+def test_punctuation_is_no_part_of_a_unit(texts, unit):
+    regex = r"(?P<value>[\d.]+) (?P<unit>\S+)"
+    (row,) = texts(f"100.000 {unit}", f"200.000 {unit}", "--metric-regex", regex)["rows"]
+    assert (row["status"], row["unit"]) == ("regression", "ms")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "score: ",
+        "",
+        "tok_s=",
+        "time saved: ",
+        "bandwidth_gb_s=",
+        "k 3 ms ",
+        "flops/byte: ",
+        "ops in 10 seconds: ",
+        "ops (10 ms): ",
+        "speedup in time: ",
+    ],
+)
+def test_a_direction_is_not_guessed(kerf, name):
+    command = f"echo '{name}100.000'"
+    words = ["--base-cmd", command, "--head-cmd", command, "--metric-regex", r"(\d+\.\d+)"]
+    assert "--lower-is-better" in kerf.error("compare", *words, status=2)["help"]
 
 
 def test_only_files_that_the_run_wrote_are_read(kerf, tmp_path):

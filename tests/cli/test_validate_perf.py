@@ -55,8 +55,8 @@ def test_a_loss_lost_in_the_noise_is_neither_blocked_nor_passed(perf):
 @pytest.mark.parametrize(
     ("options", "head", "status"),
     [
-        ([], 80, "regression"),
-        ([], 125, "improvement"),
+        (["--higher-is-better"], 80, "regression"),
+        (["--higher-is-better"], 125, "improvement"),
         (["--lower-is-better"], 125, "regression"),
         (["--lower-is-better"], 80, "improvement"),
     ],
@@ -99,3 +99,9 @@ def test_a_benchmarks_warning_is_in_every_output(project, tmp_path):
     assert warning in (tmp_path / "validation_report.md").read_text()
     # Once in the folded text, and once above it.
     assert (tmp_path / "report.html").read_text().count(warning) == 2
+
+
+def test_a_value_with_no_direction_is_no_pass(perf):
+    report = perf(lambda *_: "score 100.0\n", "--metric-regex", r"score (\S+)")
+    assert report["verdict"] == "INCONCLUSIVE"
+    assert "--lower-is-better" in report.reason("perf")

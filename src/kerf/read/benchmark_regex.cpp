@@ -7,6 +7,7 @@
 #include "kerf/base/user_regex.h"
 #include "kerf/read/benchmark.h"
 #include "kerf/read/benchmark_formats.h"
+#include "kerf/read/benchmark_quantity.h"
 
 // Xpressive, because it reads Python's syntax with its named groups, and needs only headers.
 namespace kerf::read {
@@ -18,7 +19,7 @@ namespace xp = boost::xpressive;
 constexpr std::ptrdiff_t kLongestMatch = 4096;
 
 // How much text on each side of a value can say what it is.
-constexpr std::ptrdiff_t kContext = 32;
+constexpr std::ptrdiff_t kContext = 80;
 
 bool has_match(std::string_view text, const xp::cregex& regex) {
   return xp::regex_search(text.data(), text.data() + text.size(), regex);
@@ -40,21 +41,6 @@ std::string without_thousands_commas(std::string number) {
   static const auto grouped = xp::cregex::compile(R"(^\d{1,3}(,\d{3})+(\.\d*)?$)");
   if (std::ssize(number) < kContext && has_match(number, grouped)) std::erase(number, ',');
   return number;
-}
-
-// A word such as `bandwidth` is no unit: it names the next value.
-std::string unit_at_start(std::string_view text) {
-  static const auto quantity = xp::cregex::compile("[=:]|throughput|bandwidth|speedup|latency|time",
-                                                   xp::regex_constants::icase);
-  text = trim(text.substr(0, text.find('\n')));
-  const std::string_view word = text.substr(0, text.find_first_of(" \t,;.)"));
-  return std::string(better_for_unit(word) && !has_match(word, quantity) ? word : "");
-}
-
-bool ends_with_name_of_time(std::string_view text) {
-  static const auto name = xp::cregex::compile(R"((latency|time|elapsed|duration)[ \t:=]*\Z)",
-                                               xp::regex_constants::icase);
-  return has_match(text, name);
 }
 
 // Xpressive lists no names, and the text of a group may stand in a class or a comment.
@@ -125,9 +111,14 @@ class MetricRegex {
                       printable(split(after, "\n").front())),
           "Match all of it, as [0-9.,eE+-]+ does.");
     }
-    const std::string unit = has("unit") ? match["unit"].str() : unit_at_start(after);
-    BenchmarkRow row = printed_row(label, without_thousands_commas(number), trim(unit));
-    if (row.unit.empty() && ends_with_name_of_time(before)) row.better = Better::kLower;
+    const std::string captured = has("unit") ? match["unit"].str() : "";
+    const std::string_view unit = has("unit") ? bare_unit(captured) : unit_after_value(after);
+    BenchmarkRow row = printed_row(label, without_thousands_commas(number), unit);
+    if (unit.empty()) {
+      Quantity named = quantity_named_by(before);
+      row.unit = std::move(named.unit);
+      row.better = named.better;
+    }
     return row;
   }
 

@@ -43,20 +43,15 @@ void Tally::set_directions(BenchmarkOutput& output) {
   for (BenchmarkRow& row : output.rows) {
     if (row.state != BenchmarkRow::State::kMeasured) continue;
     if (settings_.better && row.better && row.better != settings_.better) {
-      warnings_.insert(fmt::format("as told, {} is taken to be better, though the unit is {}",
-                                   settings_.better == Better::kLower ? "lower" : "higher",
-                                   row.unit));
+      warnings_.insert(fmt::format(
+          "as told, {} is taken to be better, though {}",
+          settings_.better == Better::kLower ? "lower" : "higher",
+          row.unit.empty() ? "the value's name says otherwise" : "the unit is " + row.unit));
     }
     if (settings_.better) row.better = settings_.better;
     if (row.better) continue;
-    if (output.format != BenchmarkFormat::kRegex) {
-      throw Error(ErrorCode::kUsage, "nothing says which way is better for the row " + row.label,
-                  "Give --lower-is-better or --higher-is-better.");
-    }
-    row.better = Better::kHigher;
-    warnings_.insert(
-        "the values have no unit, so higher is taken to be better; for times, give "
-        "--lower-is-better");
+    throw Error(ErrorCode::kUsage, "nothing says which way is better for the row " + row.label,
+                "Give --lower-is-better or --higher-is-better.");
   }
 }
 
