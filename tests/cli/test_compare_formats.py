@@ -181,6 +181,15 @@ def test_the_words_around_a_value_give_its_direction(texts, line, better, unit):
     assert (row["status"], row["unit"]) == (status, unit)
 
 
+@pytest.mark.parametrize(
+    "form", ["{} ± 0.1 {}", "{} +- 1e-3 {}", "{}+/-2% {}", "({} ± 0.1) {}", "{} (± 0.1) {}"]
+)
+def test_a_unit_may_follow_a_spread(texts, form):
+    base, head = form.format("900.000", "us"), form.format("1.800", "ms")
+    (row,) = texts("k " + base, "k " + head, "--metric-regex", r"k \(?([\d.]+)")["rows"]
+    assert (row["status"], row["change_pct"]) == ("regression", pytest.approx(-50))
+
+
 @pytest.mark.parametrize("unit", ["ms,", "(ms)", "ms."])
 def test_punctuation_is_no_part_of_a_unit(texts, unit):
     regex = r"(?P<value>[\d.]+) (?P<unit>\S+)"

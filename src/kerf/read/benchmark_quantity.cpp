@@ -77,6 +77,16 @@ Quantity quantity_ending(Words words) {
   return {last, Better::kLower};
 }
 
+// In `900 +- 0.1 us` and `900 (+/- 2%) us`, the unit of both numbers comes last.
+std::string_view without_spread(std::string_view text) {
+  llvm::StringRef rest = llvm::StringRef(text).ltrim(" \t(");
+  if (!rest.consume_front("\xC2\xB1") && !rest.consume_front("+-") && !rest.consume_front("+/-"))
+    return text;
+  rest = rest.ltrim(" \t").ltrim("0123456789.");
+  if (rest.starts_with_insensitive("e")) rest = rest.drop_front().ltrim("+-0123456789");
+  return rest.ltrim(" \t%)");
+}
+
 }  // namespace
 
 std::string_view bare_unit(std::string_view text) {
@@ -85,7 +95,7 @@ std::string_view bare_unit(std::string_view text) {
 }
 
 std::string_view unit_after_value(std::string_view text) {
-  text = llvm::StringRef(text).ltrim(" \t([");
+  text = llvm::StringRef(without_spread(text)).ltrim(" \t([");
   const std::string_view word = text.substr(0, text.find_first_of(" \t\n,;.)]}\"'|"));
   // A word such as `bandwidth` is no unit: it names the next value.
   const bool is_name = contains_any(
