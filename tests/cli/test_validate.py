@@ -201,11 +201,24 @@ def test_users_text_stays_text(project, tmp_path):
     tests = "[ $KERF_SIDE = base ] || { echo '```'; echo '<script>'; exit 1; }"
     project.validate(*USUAL, "--tests", tests, "--label", "# <b>", "--out", tmp_path / "r.json")
     lines = (tmp_path / "r.md").read_text().splitlines()
-    assert lines[0] == r"# \# &lt;b>"
+    assert lines[1] == r"# \# &lt;b>"
     assert any(r"\$(touch pwned) &lt;img src=x> \[a\](b) \| \`c\` \*d\*" in line for line in lines)
     assert "    <script>" in lines
     assert not any("<" in line for line in lines if not line.startswith(("    ", "<!--")))
     assert not list(tmp_path.rglob("pwned"))
+
+
+def test_a_users_own_markdown_is_kept(project, tmp_path):
+    project.propose(HARMLESS)
+    out = tmp_path / "notes.json"
+    (tmp_path / "notes.md").write_text("# Mine\n")
+    for _ in range(2):
+        project.validate(*USUAL, "--out", out)
+        assert (tmp_path / "notes.md").read_text() == "# Mine\n"
+        (summary,) = tmp_path.glob("notes-*.md")
+        assert "## PASS" in summary.read_text()
+    project.error(*USUAL, "--out", out, "--head-sha", "0" * 8, status=65)
+    assert [file.name for file in tmp_path.glob("notes*")] == ["notes.md"]
 
 
 def test_the_summary_fits_in_a_comment(project, tmp_path):

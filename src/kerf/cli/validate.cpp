@@ -1,5 +1,6 @@
 #include "kerf/workflow/validate.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "kerf/base/text.h"
@@ -17,6 +18,8 @@ using validate::Settings;
 using validate::Suite;
 
 constexpr const char* kReportName = "validation_report.json";
+// The first line of a summary, which tells it from a user's own Markdown.
+constexpr std::string_view kSummaryMark = "<!-- kerf validate -->\n";
 constexpr size_t kShortestId = 7;
 
 validate::ChangeRequest change_of(const Arguments& arguments) {
@@ -115,13 +118,26 @@ Path page_file(const Arguments& arguments, const Path& report) {
                                : Path(report).replace_extension(".html");
 }
 
+// The first of X.md, X-validation.md, X-validation-2.md... that is free or an earlier summary.
+Path summary_file(const Path& report) {
+  Path file = Path(report).replace_extension(".md");
+  std::error_code reported_when_writing;
+  for (int number = 1; std::filesystem::exists(file, reported_when_writing); ++number) {
+    if (is_file(file) && read_head(file, kSummaryMark.size()) == kSummaryMark) break;
+    file.replace_filename(fmt::format("{}-validation{}.md", report.stem().string(),
+                                      number == 1 ? "" : fmt::format("-{}", number)));
+  }
+  return file;
+}
+
 // After an error, an earlier run's verdict would be read as this one's.
 void remove_old_report(const Path& report, const Path& page) {
   render::html::remove_document(page, render::html::kValidationKind);
-  if (!is_file(report) || !contains(read_file(report), "\"kerf.validate.v")) return;
   std::error_code reported_when_writing;
-  std::filesystem::remove(report, reported_when_writing);
-  std::filesystem::remove(Path(report).replace_extension(".md"), reported_when_writing);
+  if (const Path summary = summary_file(report); is_file(summary))
+    std::filesystem::remove(summary, reported_when_writing);
+  if (is_file(report) && contains(read_file(report), "\"kerf.validate.v"))
+    std::filesystem::remove(report, reported_when_writing);
 }
 
 Outcome run(const Arguments& arguments) {
@@ -150,9 +166,9 @@ Outcome run(const Arguments& arguments) {
     outcome.page.paragraph(outcome.warnings.back());
     return outcome;
   }
-  const Path summary = Path(*report).replace_extension(".md");
+  const Path summary = summary_file(*report);
   render::write_json_file(*report, outcome.data);
-  write_file(summary, render::to_markdown(outcome.page));
+  write_file(summary, std::string(kSummaryMark) + render::to_markdown(outcome.page));
   const Path page = render::html::write_document_as(page_file(arguments, *report),
                                                     render::html::document_of(validation));
   tell_of_files(page, {report->filename().string(), summary.filename().string()}, outcome);
