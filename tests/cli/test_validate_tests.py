@@ -145,6 +145,39 @@ def test_a_new_test_that_base_passes_too_is_reported(tmp_path, base, head, tests
     assert ("also passes on base" in report.findings("correctness", "note")) == bool(reported)
 
 
+NEW = "tests/test_new.py"
+SKIPPED = "\n\ndef test_gpu():\n    __import__('pytest').skip('no GPU')\n"
+CASE = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n"
+SCRIPT = "if __name__ == '__main__':\n    pass\n"
+FIXTURE = "import pytest\n@pytest.fixture\ndef test_data():\n    pass\n"
+SCANS = "TEST(Scan, Sizes) {}\nTEST_F(Scan, Empty) {}\n"
+
+
+@pytest.mark.parametrize(
+    ("head", "tests", "reported"),
+    [
+        ({NEW: TESTS}, FILE, [f"{NEW}::test_two"]),
+        ({FILE: TESTS + SKIPPED}, FILE, [f"{FILE}::test_gpu"]),
+        ({NEW: SCRIPT}, FILE, [NEW]),
+        ({NEW: CASE}, f"python3 {NEW}", [f"{NEW}::test_a"]),
+        ({"scan_test.cu": SCANS}, "echo '[       OK ] Scan.Sizes'", ["scan_test.cu::Empty"]),
+        ({NEW: TESTS}, "python3 -m pytest", []),
+        ({NEW: SCRIPT}, NEW, []),
+        ({NEW: CASE}, f"python3 -m unittest -v {NEW}", []),
+        ({NEW: CASE}, f"python3 -m unittest {NEW}", []),
+        ({"tests/test_utils.py": FIXTURE}, FILE, []),
+    ],
+)
+def test_a_new_test_with_no_result_is_not_said_to_pass(tmp_path, head, tests, reported):
+    project = Project(tmp_path, KERNEL | {FILE: TESTS})
+    project.propose(head)
+    report = project.validate(*USUAL[:2], *USUAL[4:], "--tests", tests)
+    assert report["verdict"] == "PASS"
+    assert ("no result for 1 new test" in report["reason"]) == bool(reported)
+    assert ("were not run" in report.findings("correctness", "note")) == bool(reported)
+    assert report.detail("correctness")["new_tests_not_shown_to_pass"] == reported
+
+
 TABLE = '@pytest.mark.parametrize("n,atol", [(1, 1e-5), {}])\ndef test_a(n, atol): pass\n'
 SHAPES = "SHAPES = [\n    (64, 64),\n    {}(7, 33),\n]\n"
 

@@ -67,7 +67,8 @@ void read_unittest_summary(std::string_view line, int64_t& ran, TestLog& log) {
   if (ran == 0 || (line != "OK" && !line.starts_with("OK ("))) return;
   const std::string_view count = split(line, "skipped=").back();
   const int64_t skipped = parse_integer(count.substr(0, count.find_first_of(",)"))).value_or(0);
-  (skipped < std::exchange(ran, 0) ? log.has_passes : log.has_skips) = true;
+  if (skipped > 0) log.has_skips = true;
+  if (skipped < std::exchange(ran, 0)) log.has_passes = true;
 }
 
 }  // namespace

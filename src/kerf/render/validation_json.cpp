@@ -121,7 +121,8 @@ Json detail_json(const Validation& validation, MergeStage stage) {
     case MergeStage::kCorrectness:
       return Json::object(
           {{"commands", commands_json(validation, stage)},
-           {"new_tests_passing_on_base", texts_json(validation.new_tests_passing_on_base)}});
+           {"new_tests_passing_on_base", texts_json(validation.new_tests_passing_on_base)},
+           {"new_tests_not_shown_to_pass", texts_json(validation.new_tests_not_shown_to_pass)}});
     case MergeStage::kPerf: return perf_json(validation.comparisons);
     case MergeStage::kDiffScan:
       return Json::object(

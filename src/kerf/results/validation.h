@@ -105,6 +105,7 @@ struct Validation {
   std::vector<ChosenSuite> suites;
   std::vector<CommandRecord> commands;
   std::vector<std::string> new_tests_passing_on_base;
+  std::vector<std::string> new_tests_not_shown_to_pass;
   std::vector<Comparison> comparisons;
   std::optional<Review> review;
   std::vector<ArtifactDiff> artifacts;

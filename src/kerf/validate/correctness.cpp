@@ -7,6 +7,7 @@
 #include "kerf/review/names.h"
 #include "kerf/toolchain/git.h"
 #include "kerf/validate/lost_tests.h"
+#include "kerf/validate/new_tests.h"
 #include "kerf/validate/stages.h"
 
 namespace kerf::validate {
@@ -174,8 +175,23 @@ StageResult Correctness::check(const Selection& selection) {
                      "no tests were given for the suite " + some_of(selection.silent_on_tests)});
   }
   if (parts.empty())
-    return {StageStatus::kPass, "not needed: kerf.toml gives these paths no tests"};
-  return combined(parts);
+    parts.push_back({StageStatus::kPass, "not needed: kerf.toml gives these paths no tests"});
+  StageResult result = combined(parts);
+  if (result.passed()) add_new_tests_not_shown(result);
+  return result;
+}
+
+void Correctness::add_new_tests_not_shown(StageResult& result) const {
+  std::vector<PassedCommand> commands;
+  commands.reserve(trials_.size());
+  for (const Trial& trial : trials_) commands.push_back({trial.command, trial.logs.head});
+  Texts& tests = bench_.validation.new_tests_not_shown_to_pass;
+  tests = new_tests_not_shown(patch_, commands);
+  if (tests.empty()) return;
+  result.note(
+      "the change adds tests that were not run, were skipped, or are not named in any test "
+      "command's output: " +
+      some_of(tests));
 }
 
 StageResult Correctness::judge(const Trial& trial) const {

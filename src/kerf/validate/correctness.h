@@ -32,6 +32,7 @@ class Correctness {
   std::optional<StageResult> try_target(const std::string& target,
                                         std::vector<Trial>& trials) const;
   void add_lost_tests(const Trial& trial, const Texts& added, StageResult& result) const;
+  void add_new_tests_not_shown(StageResult& result) const;
   StageResult judge(const Trial& trial) const;
   StageResult judge_failure(const Trial& trial) const;
   bool names_new_file(const std::string& command) const;

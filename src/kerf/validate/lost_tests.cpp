@@ -10,13 +10,6 @@ namespace {
 
 using Kind = DiffLine::Kind;
 
-// `test_a`, from `t.py::T::test_a[7]`, `test_a (t.T.test_a)` or `All/Scan.test_a/0`.
-std::string_view function_of(std::string_view test) {
-  test = split(test.substr(0, test.find('[')), "::").back();
-  test = split(test.substr(0, test.find(" (")), ".").back();
-  return test.substr(0, test.find('/'));
-}
-
 // Each line that alone was replaced by one other, so that what follows it is the same.
 std::vector<std::pair<std::string_view, std::string_view>> edited_lines(const Patch& patch) {
   std::vector<std::pair<std::string_view, std::string_view>> edits;
@@ -34,6 +27,12 @@ std::vector<std::pair<std::string_view, std::string_view>> edited_lines(const Pa
 }
 
 }  // namespace
+
+std::string_view function_of(std::string_view test) {
+  test = split(test.substr(0, test.find('[')), "::").back();
+  test = split(test.substr(0, test.find(" (")), ".").back();
+  return test.substr(0, test.find('/'));
+}
 
 Texts without_renamed(const Texts& gone, Texts added, const Patch& patch) {
   const auto edits = edited_lines(patch);

@@ -53,7 +53,10 @@ void set_verdict(Validation& validation) {
         validation.was_interrupted ? "interrupted" : "no result from " + join(unproven, ", ");
   } else {
     validation.verdict = MergeVerdict::kPass;
-    validation.reason = "every stage passed";
+    const int64_t unshown = std::ssize(validation.new_tests_not_shown_to_pass);
+    validation.reason = unshown == 0 ? "every stage passed"
+                                     : "what ran passed, but there is no result for " +
+                                           count_of(unshown, "new test");
   }
 }
 
