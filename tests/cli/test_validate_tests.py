@@ -87,6 +87,13 @@ def test_a_test_that_stops_judging_head(tmp_path, base, head, severity, words):
     assert report.status("correctness") == ("pass" if severity == "note" else "fail")
 
 
+def test_a_change_that_silences_the_runner_is_no_pass(tmp_path):
+    quiet = {"pytest.ini": "[pytest]\naddopts = --no-summary -k two\n"}
+    report = correctness(tmp_path, {FILE: BOTH}, WRONG | quiet, FILE)
+    assert report.status("correctness") == "skip"
+    assert "test_three" in report.findings("correctness", "note")
+
+
 @pytest.mark.parametrize(
     ("log", "status"),
     [

@@ -141,9 +141,17 @@ void Correctness::add_lost_tests(const Trial& trial, const Texts& added,
   const read::TestLog& head = trial.logs.head;
   const Texts gone = passed_only_in(trial.logs.base, head);
   if (gone.empty() || result.status == StageStatus::kFail) return;
-  if (trial.results.head.output.size() >= kWholeOutputBytes ||
-      (head.has_passes && head.passed.empty())) {
-    result.note("head's output does not show whether it still runs " + some_of(gone));
+  const std::string unshown = "head's output does not show whether it still runs " + some_of(gone);
+  if (trial.results.head.output.size() >= kWholeOutputBytes) {
+    result.note(unshown);
+    return;
+  }
+  // Base's runner named them, so it is the change that silenced it.
+  if (head.has_passes && head.passed.empty()) {
+    result.note(unshown);
+    if (result.passed())
+      result.reason = "head's output names no test that passes, though base's does";
+    result.status = StageStatus::kSkip;
     return;
   }
   const Texts lost = without_renamed(gone, added, patch_);
