@@ -109,6 +109,27 @@ def test_running_no_test_is_no_pass(tmp_path, log, status):
 
 
 @pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("FAILED (failures=1)", "skip"),
+        ("FAILED (errors=2, skipped=1)", "skip"),
+        ("===== 1 failed, 2 passed in 0.12s =====", "skip"),
+        ("2 passed, 1 error in 61.00s (0:01:01)", "skip"),
+        (" 2 FAILED TESTS", "skip"),
+        ("50% tests passed, 1 tests failed out of 2", "skip"),
+        ("100% tests passed, 0 tests failed out of 2", "pass"),
+        ("2 passed, 1 xfailed in 0.12s", "pass"),
+        ("OK (expected failures=1)", "pass"),
+        ("3 errors in 1000 samples", "pass"),
+    ],
+)
+def test_a_summary_of_failures_counts_though_a_pipe_hides_the_status(tmp_path, line, status):
+    report = correctness(tmp_path, {"log": ""}, {"log": line + "\n"}, "cat log")
+    assert report.status("correctness") == status
+    assert (line.strip() in report.reason("correctness")) == (status == "skip")
+
+
+@pytest.mark.parametrize(
     ("passed", "failed", "name"),
     [
         ("[       OK ] Scan.{} (0 ms)", "[  FAILED  ] Scan.{}, where GetParam() = 3", "Scan.b"),

@@ -1,5 +1,6 @@
 #include "kerf/read/test_log.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "kerf/base/text.h"
@@ -71,6 +72,38 @@ void read_unittest_summary(std::string_view line, int64_t& ran, TestLog& log) {
   if (skipped < std::exchange(ran, 0)) log.has_passes = true;
 }
 
+// From "2 failed", given "failed".
+bool counts_some(std::string_view text, std::initializer_list<std::string_view> nouns) {
+  const size_t space = text.find(' ');
+  return space != std::string_view::npos && parse_integer(text.substr(0, space)) > 0 &&
+         std::ranges::count(nouns, text.substr(space + 1)) > 0;
+}
+
+// ==== 1 failed, 2 passed in 0.12s ====
+bool is_failed_pytest_summary(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of("= "), line.size()));
+  const size_t end = line.rfind(" in ");
+  if (end == std::string_view::npos) return false;
+  const std::string time = before(line.substr(end + 4), " ");
+  return time.ends_with('s') && parse_number(before(time, "s")) &&
+         std::ranges::any_of(split(line.substr(0, end), ", "), [](std::string_view part) {
+           return counts_some(part, {"failed", "error", "errors"});
+         });
+}
+
+// FAILED (failures=1)
+// 2 FAILED TESTS
+// 50% tests passed, 1 tests failed out of 2
+void read_failure_summary(std::string_view line, TestLog& log) {
+  const bool is_unittests = line.starts_with("FAILED (") && contains(line, "=");
+  const bool is_google_tests = counts_some(line, {"FAILED TEST", "FAILED TESTS"});
+  const bool is_ctests =
+      starts_with_any(line, {"The following tests FAILED", "Errors while running CTest"}) ||
+      counts_some(before(split(line, "% tests passed, ").back(), " out of "), {"tests failed"});
+  if (is_unittests || is_google_tests || is_ctests || is_failed_pytest_summary(line))
+    log.failure_summary = line;
+}
+
 }  // namespace
 
 TestLog read_test_log(std::string_view output) {
@@ -78,7 +111,8 @@ TestLog read_test_log(std::string_view output) {
   int64_t unittests_run = 0;
   for (const std::string_view coloured : split(output, "\n")) {
     const std::string line = without_colour(coloured);
-    for (const auto read : {read_pytest, read_unittest, read_google_test, read_ctest})
+    for (const auto read :
+         {read_pytest, read_unittest, read_google_test, read_ctest, read_failure_summary})
       read(trim(line), log);
     read_unittest_summary(trim(line), unittests_run, log);
   }

@@ -16,6 +16,8 @@ struct TestLog {
   bool has_skips = false;
   /// Also where a summary counts them, but does not name them.
   bool has_passes = false;
+  /// A runner's closing line that counts failures, which may be all that a pipe lets through.
+  std::string failure_summary;
 
   bool names_tests() const { return !passed.empty() || !failed.empty(); }
 };

@@ -146,8 +146,9 @@ void Correctness::add_lost_tests(const Trial& trial, const Texts& added,
     result.note(unshown);
     return;
   }
-  // Base's runner named them, so it is the change that silenced it.
-  if (head.has_passes && head.passed.empty()) {
+  // Head's runner only counts its tests, so a lost one would not show.
+  const bool hides_failures = !head.failure_summary.empty() && head.failed.empty();
+  if ((head.has_passes || hides_failures) && head.passed.empty()) {
     result.note(unshown);
     if (result.passed())
       result.reason = "head's output names no test that passes, though base's does";
@@ -205,15 +206,17 @@ void Correctness::add_new_tests_not_shown(StageResult& result) const {
 StageResult Correctness::judge(const Trial& trial) const {
   if (!trial.results.head.succeeded()) return judge_failure(trial);
   const read::TestLog& head = trial.logs.head;
+  if (!head.failed.empty() || !head.failure_summary.empty()) {
+    const std::string said =
+        head.failed.empty()
+            ? '"' + shortened(head.failure_summary, 100) + '"'
+            : "that " + some_of({head.failed.begin(), head.failed.end()}) + " failed";
+    return {StageStatus::kSkip,
+            fmt::format("{} exits with 0 on head, but says {}", trial.command, said)};
+  }
   if (head.has_skips && !head.has_passes)
     return {StageStatus::kSkip, "head found no test, or skipped every test, with " + trial.command};
-  StageResult result{StageStatus::kPass, "head passes"};
-  if (!head.failed.empty()) {
-    result = {StageStatus::kSkip,
-              fmt::format("{} exits with 0 on head, but says that {} failed", trial.command,
-                          some_of({head.failed.begin(), head.failed.end()}))};
-  }
-  return result;
+  return {StageStatus::kPass, "head passes"};
 }
 
 bool Correctness::names_new_file(const std::string& command) const {
