@@ -160,6 +160,21 @@ def test_apply_refuses_a_changed_source_and_follows_a_moved_one(kerf, tmp_path):
     assert "k.cl changed" in result.stderr
 
 
+def test_apply_refuses_a_changed_worker(kerf, tmp_path):
+    spec = gated_spec(tmp_path / "spec", block_x=[64], tile=[3])
+    kerf.data(*tune_words(spec))
+    with (spec / "worker.py").open("a") as file:
+        file.write("SIDE = 512\n")
+    assert "worker.py changed" in kerf.error("apply", spec / "run", status=2)["message"]
+    (tmp_path / "deeper").mkdir()
+    moved = spec.rename(tmp_path / "deeper" / "spec")
+    words = ["apply", moved / "run", "--spec", moved]
+    assert kerf.error(*words, status=2)["message"].endswith("measured, worker.py changed")
+    (moved / "worker.py").unlink()
+    (notice,) = (each for each in kerf.data(*words)["notices"] if "not there" in each)
+    assert "worker.py" in notice
+
+
 def test_a_staged_folder_has_only_what_may_run(kerf, tmp_path):
     spec = gated_spec(tmp_path / "spec", block_x=[64, 128], tile=[1, 13])
     run = tmp_path / "run"

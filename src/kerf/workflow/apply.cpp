@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kerf/base/text.h"
+#include "kerf/tune/digest.h"
 #include "kerf/tune/fingerprint.h"
 #include "kerf/tune/merge.h"
 #include "kerf/tune/run_so_far.h"
@@ -25,7 +26,24 @@ std::shared_ptr<const render::Tuning> read_decided_run(const Path& folder) {
               "No admitted candidate has a time. `kerf report` says why.");
 }
 
-tune::Spec read_unchanged_spec(const Path& file, const std::optional<tune::RunHeader>& header) {
+// The command's files are known only from the run, which names them from the spec's folder. One
+// outside the project, such as an interpreter, does not move with the spec.
+void digest_other_files(const Path& spec_file, const tune::Fingerprint& known,
+                        tune::RunHeader& header, std::vector<std::string>& notices) {
+  for (auto& [name, digest] : header.digests) {
+    if (known.digests().contains(name)) continue;
+    Path file = normal_path(normal_path(spec_file).parent_path() / name);
+    if (!is_file(file)) file = normal_path(Path(header.spec).parent_path() / name);
+    if (is_file(file)) {
+      digest = tune::sha256(read_file(file));
+    } else {
+      notices.push_back("The run used " + name + ", which is not there to be checked for changes.");
+    }
+  }
+}
+
+tune::Spec read_unchanged_spec(const Path& file, const std::optional<tune::RunHeader>& header,
+                               std::vector<std::string>& notices) {
   if (!is_file(file) && !is_folder(file)) {
     throw Error(ErrorCode::kNoArtifact, file.string() + ": the run's spec is not there",
                 "Give its place as --spec.");
@@ -35,6 +53,7 @@ tune::Spec read_unchanged_spec(const Path& file, const std::optional<tune::RunHe
   tune::RunHeader now = *header;
   const tune::Fingerprint fingerprint = tune::fingerprint_of(spec, {});
   for (const auto& [name, digest] : fingerprint.digests()) now.digests[name] = digest;
+  digest_other_files(spec.file, fingerprint, now, notices);
   const std::vector<std::string> found = tune::differences(*header, now);
   if (found.empty()) return spec;
   throw Error(ErrorCode::kUsage,
@@ -66,7 +85,7 @@ void gate_again(const tune::Spec& spec, TuneOptions options, render::Applied& ap
   RunGate gated = gate_for(spec, device, options);
   applied.verdicts = gated.gate ? gated.gate->judge_all(true) : gated.verdicts;
   applied.verdicts.notice = gated.verdicts.notice;
-  if (gated.gate) applied.notices = gated.gate->warnings();
+  if (gated.gate) std::ranges::copy(gated.gate->warnings(), std::back_inserter(applied.notices));
   if (gated.gate && applied.verdicts.arch != run.verdicts.arch) {
     applied.notices.push_back(fmt::format("It won on {}, and may not be the fastest on {}.",
                                           run.verdicts.arch, applied.verdicts.arch));
@@ -101,7 +120,7 @@ render::Applied apply_run(const Path& folder, TuneOptions options) {
   if (header && !options.spec) options.spec = header->spec;
 
   if (options.spec) {
-    tune::Spec spec = read_unchanged_spec(*options.spec, header);
+    tune::Spec spec = read_unchanged_spec(*options.spec, header, applied.notices);
     keep_only(chosen.judged.config, spec);
     gate_again(spec, options, applied);
   } else {
