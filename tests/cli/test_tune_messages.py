@@ -32,7 +32,11 @@ def test_a_reply_may_follow_other_output_on_its_line(kerf, tmp_path):
     ("lines", "median"),
     [
         (["avg: 4 ms", "total time: 92 ms"], None),
+        (["10 ms", "49"], None),
+        (["the kernel took 10ms.", "49"], None),
         (["run 1: 9 ms", "run 2: 4 ms"], 4),
+        (["49", "4 ms"], 4),
+        (["5 steps at 9 GB/s", "4"], 4),
         (['{"times_ms": [4]}', "avg: 5 ms", "total time: 92 ms"], 4),
     ],
 )
@@ -43,7 +47,7 @@ def test_an_ambiguous_time_is_not_guessed(kerf, tmp_path, lines, median):
         assert kerf.data(*words, cwd=tmp_path)["chosen"]["summary"]["median_ms"] == median
     else:
         message = kerf.error(*words, cwd=tmp_path, status=65)["message"]
-        assert '"avg: 4 ms" and "total time: 92 ms"' in message
+        assert f'"{lines[0]}" and "{lines[1]}"' in message
 
 
 def test_a_slip_in_a_t1_file_is_placed(kerf, tmp_path):

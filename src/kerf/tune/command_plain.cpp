@@ -35,14 +35,23 @@ std::string label_of(std::string_view line) {
 }
 
 // To guess between "avg: 4 ms" and "total: 92 ms" could tune for the wrong thing.
-void check_one_kind(const std::vector<std::string_view>& lines) {
-  for (const std::string_view line : lines) {
-    if (label_of(line) == label_of(lines.back())) continue;
-    throw Error(
-        ErrorCode::kMalformedInput,
-        fmt::format(R"(the command printed two kinds of time: "{}" and "{}")",
-                    shortened(trim(line), 100), shortened(trim(lines.back()), 100)),
-        R"(Print only the kernel's on standard output, or add a line such as {"times_ms": [1.25]}.)");
+Error two_kinds(std::string_view one, std::string_view other) {
+  return {
+      ErrorCode::kMalformedInput,
+      fmt::format(R"(the command printed two kinds of time: "{}" and "{}")",
+                  shortened(trim(one), 100), shortened(trim(other), 100)),
+      R"(Print only the kernel's on standard output, or add a line such as {"times_ms": [1.25]}.)"};
+}
+
+void check_one_kind(const std::vector<std::string_view>& timed_lines, std::string_view output) {
+  const std::string_view last = timed_lines.back();
+  for (const std::string_view line : timed_lines) {
+    if (label_of(line) != label_of(last)) throw two_kinds(line, last);
+  }
+  // Beside a time that has its unit, a bare number may well be a count.
+  if (!parse_number(trim(last))) return;
+  for (const std::string_view line : split(output, "\n")) {
+    if (mentions_time(line)) throw two_kinds(line, last);
   }
 }
 
@@ -64,7 +73,7 @@ Measurement measurement_in(const SubprocessResult& ended, const std::string& id)
   if (replied && !replied->times_ms.empty()) return *std::move(replied);
   if (timed_lines.empty())
     return {Status::kCrashed, R"(the command printed no line with a time, such as "1.25 ms")"};
-  check_one_kind(timed_lines);
+  check_one_kind(timed_lines, ended.standard_output);
   return {.times_ms = {last_ms}};
 }
 

@@ -1,5 +1,6 @@
 #include "kerf/tune/command_reply.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <algorithm>
 #include <array>
 
@@ -110,6 +111,20 @@ std::optional<double> printed_time_ms(std::string_view line) {
     if (!scale && (label.empty() || label.ends_with("time"))) scale = 1;
   }
   return scale ? std::optional(*number * *scale) : std::nullopt;
+}
+
+bool mentions_time(std::string_view line) {
+  const std::string lower = to_lower(line);
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(lower, words, " \t\r,;:=()[]");
+  bool follows_number = false;
+  for (const llvm::StringRef word : words) {
+    const llvm::StringRef unit = word.ltrim("0123456789.");
+    const bool has_number = follows_number || unit.size() < word.size();
+    if (has_number && unit_in_ms(unit.rtrim('.'))) return true;
+    follows_number = parse_number(word).has_value();
+  }
+  return false;
 }
 
 Measurement failure_of(const SubprocessResult& ended) {
