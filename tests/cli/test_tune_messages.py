@@ -50,6 +50,24 @@ def test_an_ambiguous_time_is_not_guessed(kerf, tmp_path, lines, median):
         assert f'"{lines[0]}" and "{lines[1]}"' in message
 
 
+@pytest.mark.parametrize(
+    ("line", "failure"),
+    [
+        ('result: {"correct": false}', "wrong_answer"),
+        ('result: {"correct": False}', "crashed"),
+        ('result: { "at": {"i": 3}, "correct": false } (3 differ)', "wrong_answer"),
+        ('[{rank 0}] {"correct": false}', "wrong_answer"),
+        ('result: {"correct": true}', None),
+        ('the "correct" tile is {1}', None),
+    ],
+)
+def test_a_plain_commands_reply_may_share_its_line(kerf, tmp_path, line, failure):
+    write_spec(tmp_path, {"x": [1]})
+    words = ["tune", "--json", "--protocol", "plain", "--", "printf", r"%s\n", "4 ms", line]
+    (candidate,) = json.loads(kerf.run(*words, cwd=tmp_path).stdout)["data"]["candidates"]
+    assert candidate.get("failure") == failure
+
+
 def test_a_slip_in_a_t1_file_is_placed(kerf, tmp_path):
     spec = tmp_path / "t1.json"
     spec.write_text('{\n"ConfigurationSpace": {},\n}')

@@ -48,7 +48,9 @@ void read_replies(const Path& /*file*/, const std::string& text) {
   for (const std::string_view line : split(text, "\n")) {
     tune::greeting_in(std::string(line));
     tune::reply_in(tune::reply_part(std::string(line), "c1-0"), "c1-0");
+    tune::reply_in(tune::plain_reply_part(line), "c1-0");
     tune::printed_time_ms(line);
+    tune::mentions_time(line);
   }
   tune::failure_of({.output = text});
 }

@@ -61,7 +61,7 @@ Measurement measurement_in(const SubprocessResult& ended, const std::string& id)
   std::vector<std::string_view> timed_lines;
   double last_ms = 0;
   for (const std::string_view line : split(ended.standard_output, "\n")) {
-    if (std::optional<Measurement> reply = reply_in(line, id)) {
+    if (std::optional<Measurement> reply = reply_in(plain_reply_part(line), id)) {
       if (reply->status != Status::kOk) return *std::move(reply);
       replied = std::move(reply);
     } else if (const std::optional<double> time = printed_time_ms(line)) {

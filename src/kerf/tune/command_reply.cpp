@@ -57,6 +57,15 @@ std::string message_in(const std::string& line, std::initializer_list<std::strin
   return line;
 }
 
+bool is_json(std::string_view text) {
+  try {
+    JsonInput::parse(text, "");
+  } catch (const Error&) {
+    return false;
+  }
+  return true;
+}
+
 Device read_greeting(const JsonInput& greeting) {
   expect_schema(greeting, "kerf.worker.v1");
   return {"command",
@@ -78,6 +87,17 @@ std::optional<Device> greeting_in(const std::string& line) {
 
 std::string reply_part(const std::string& line, const std::string& id) {
   return contains(line, id) ? message_in(line, {"times_ms", "correct", "error"}) : line;
+}
+
+std::string_view plain_reply_part(std::string_view line) {
+  const size_t key = std::min(line.find(R"("correct")"), line.find(R"("times_ms")"));
+  const size_t nearest = line.rfind('{', key);
+  if (key == std::string_view::npos || nearest == std::string_view::npos) return line;
+  if (const size_t close = line.rfind('}'); close != std::string_view::npos && close > key)
+    line = line.substr(0, close + 1);
+  // The first brace may belong to the text before the reply.
+  const std::string_view widest = line.substr(line.find('{'));
+  return is_json(widest) ? widest : line.substr(nearest);
 }
 
 std::optional<Measurement> reply_in(std::string_view line, const std::string& id) {

@@ -12,6 +12,8 @@ namespace kerf::tune {
 std::optional<Device> greeting_in(const std::string& line);
 /// A worker's line, without what it printed before a reply about candidate `id`.
 std::string reply_part(const std::string& line, const std::string& id);
+/// The reply in a plain command's line, without the text around it. It need have no id.
+std::string_view plain_reply_part(std::string_view line);
 /// Absent for a line that is no reply about candidate `id`: programs print other things too.
 std::optional<Measurement> reply_in(std::string_view line, const std::string& id);
 /// From a line such as "1.25", "1250 us", "time: 1.25 ms" or "time_ms=1.25".
