@@ -132,7 +132,10 @@ void run_staged(const Path& folder, tune::DeviceChoice choice, tune::Plan plan, 
   }
   const std::string name = shell_quoted(folder.string());
   if (!part.shard) {
-    print("Saved. For the winner, and what was refused, run: kerf report " + name);
+    print(
+        fmt::format("Saved. For the winner, and to bring report.html and report.json up to date, "
+                    "run: kerf report {0} --out {0}",
+                    name));
     return;
   }
   saved.mark_finished();

@@ -175,6 +175,17 @@ def test_apply_refuses_a_changed_worker(kerf, tmp_path):
     assert "worker.py" in notice
 
 
+def test_staging_and_the_runner_say_how_to_update_the_reports(kerf, tmp_path):
+    spec = gated_spec(tmp_path / "spec", block_x=[64], tile=[1])
+    run = tmp_path / "run"
+    recipe = f"kerf report {run} --out {run}"
+    assert recipe in kerf.text("stage", spec, "--arch", "cpu", "--out", run, "--repeats", 2)
+    assert recipe in run_runner(run, *ON_CPU)
+    kerf.text("report", run, "--out", run)
+    assert json.loads((run / "report.json").read_text())["chosen"]
+    assert "CHOSEN" in (run / "report.html").read_text()
+
+
 def test_a_staged_folder_has_only_what_may_run(kerf, tmp_path):
     spec = gated_spec(tmp_path / "spec", block_x=[64, 128], tile=[1, 13])
     run = tmp_path / "run"

@@ -60,7 +60,10 @@ Page stage_page(const Staged& staged, const tune::RunReport& report) {
   const std::string folder = shell_quoted(staged.folder.string());
   page.paragraph(fmt::format("Copy that folder and {} to the machine with the device. Then:",
                              staged.runner.string()));
-  page.add(Page::Listing{{"kerf-runner " + folder, "kerf report " + folder}});
+  page.add(
+      Page::Listing{{"kerf-runner " + folder, fmt::format("kerf report {0} --out {0}", folder)}});
+  page.paragraph(
+      "kerf-runner only measures: the second command brings the folder's reports up to date.");
   return page;
 }
 
