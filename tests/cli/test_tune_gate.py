@@ -160,6 +160,14 @@ def test_apply_refuses_a_changed_source_and_follows_a_moved_one(kerf, tmp_path):
     assert "k.cl changed" in result.stderr
 
 
+def test_apply_gives_the_specs_flags(kerf, tmp_path):
+    flags = ["-DTAPS=32", "-cl-fast-relaxed-math"]
+    spec = gated_spec(tmp_path, kernel=f"flags = {flags}", block_x=[64], tile=[3])
+    kerf.data(*tune_words(spec))
+    assert "FLAGS " + " ".join(flags) in kerf.text("apply", spec / "run")
+    assert kerf.data("apply", spec / "run")["flags"] == flags
+
+
 def test_apply_refuses_a_changed_worker(kerf, tmp_path):
     spec = gated_spec(tmp_path / "spec", block_x=[64], tile=[3])
     kerf.data(*tune_words(spec))

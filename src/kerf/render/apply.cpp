@@ -31,6 +31,10 @@ void add_launch(const Applied& applied, const tune::KernelLaunch& launch, Page& 
     words.push_back(shell_quoted("-D" + each));
   page.heading("DEFINITIONS");
   page.add(Page::Listing{{words.empty() ? "None." : join(words, " ")}});
+  if (!launch.build.flags.empty()) {
+    page.heading("FLAGS");
+    page.add(Page::Listing{{shell_line({.words = launch.build.flags})}});
+  }
   page.heading("LAUNCH");
   const auto sides = [](bool is_stated, const Sides& given, const char* unit) {
     return is_stated ? fmt::format("{} {}", fmt::join(given, ","), unit) : "not in the spec";
@@ -61,6 +65,7 @@ Json apply_document(const Applied& applied) {
        {"parameters", applied.winner ? parameters_json(applied.winner->parameters) : Json()},
        {"definitions",
         launch != nullptr ? Json::list(launch->build.definitions, std::identity()) : Json()},
+       {"flags", launch != nullptr ? Json::list(launch->build.flags, std::identity()) : Json()},
        {"launch", launch != nullptr ? launch_json(applied, *launch) : Json()},
        {"rejected_faster", applied.winner ? rejected_json(applied.tuning->report) : Json::List()}});
 }
