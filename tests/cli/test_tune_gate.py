@@ -160,6 +160,17 @@ def test_apply_refuses_a_changed_source_and_follows_a_moved_one(kerf, tmp_path):
     assert "k.cl changed" in result.stderr
 
 
+def test_no_candidate_is_counted_as_refused_twice(kerf, tmp_path):
+    spec = gated_spec(tmp_path, block_x=[32, 64, 128], tile=[3])
+    worker = spec / "worker.py"
+    worker.write_text(worker.read_text().replace('"correct": True', '"correct": times[0] > 20'))
+    text = kerf.text(*tune_words(spec, *UNSAFE))
+    assert "REFUSED BY THE GATE (1) block_x=128" in text
+    assert "OF THOSE, ALSO WRONG WHEN RUN (1) block_x=128" in text
+    assert "REFUSED FOR A WRONG ANSWER (1) block_x=64" in text
+    assert "1 admitted, 2 refused" in text
+
+
 def test_apply_gives_the_specs_flags(kerf, tmp_path):
     flags = ["-DTAPS=32", "-cl-fast-relaxed-math"]
     spec = gated_spec(tmp_path, kernel=f"flags = {flags}", block_x=[64], tile=[3])

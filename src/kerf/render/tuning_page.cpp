@@ -86,14 +86,19 @@ void add_others(const RunReport& report, TuningView view, Page& page) {
   }
   add_some("INDISTINGUISHABLE FROM THE CHOSEN", std::move(ties), view, page);
   std::vector<std::string> wrong;
+  std::vector<std::string> also_wrong;
   std::vector<std::string> failed;
-  for (const Standing& each : report.candidates) {
+  for (size_t at = 0; at < report.candidates.size(); ++at) {
+    const Standing& each = report.candidates[at];
     if (each.result == nullptr || each.summary) continue;
     const tune::Measurement measured = tune::outcome_of(each);
-    (measured.status == tune::Measurement::Status::kWrongAnswer ? wrong : failed)
+    const bool gate_refused = report.run->verdicts.candidates[at].verdict == Verdict::kDisqualified;
+    std::vector<std::string>& if_wrong = gate_refused ? also_wrong : wrong;
+    (measured.status == tune::Measurement::Status::kWrongAnswer ? if_wrong : failed)
         .push_back(each.judged.config + ": " + measured.detail);
   }
   add_refused(report.run->verdicts, view, page);
+  add_some("OF THOSE, ALSO WRONG WHEN RUN", std::move(also_wrong), view, page);
   add_tool_errors(report.run->verdicts, view, page);
   add_some("REFUSED FOR A WRONG ANSWER", std::move(wrong), view, page);
   add_some("FAILED", std::move(failed), view, page);
