@@ -109,9 +109,9 @@ def test_each_screen_and_a_candidate(tui, run):
     terminal.press("3").shows(
         "REFUSED BUT FASTER > RC001 3.00x as fast x=unsafe",
         "REFUSED BY THE GATE RC001 x=unsafe_slow",
-        "FAILED crashed x=crash",
+        "FAILED run_failed x=crash",
     )
-    terminal.press("End").shows("> crashed x=crash", "it fell")
+    terminal.press("End").shows("> run_failed x=crash", "it fell")
     terminal.press("Right").shows("[4 Progress]", "7 of 7 evaluated", "6 timed, 0 wrong and 1 fail")
     terminal.press("q").ends(0)
 

@@ -68,6 +68,13 @@ def test_a_plain_commands_reply_may_share_its_line(kerf, tmp_path, line, failure
     assert candidate.get("failure") == failure
 
 
+def test_a_command_that_prints_no_time_is_not_said_to_crash(kerf, tmp_path):
+    write_spec(tmp_path, {"x": ["4", "done"]})
+    text = kerf.text("tune", "--full", "--", "echo", "{x}", cwd=tmp_path)
+    assert "run_failed x=done" in text
+    assert "crashed" not in text
+
+
 def test_a_slip_in_a_t1_file_is_placed(kerf, tmp_path):
     spec = tmp_path / "t1.json"
     spec.write_text('{\n"ConfigurationSpace": {},\n}')

@@ -6,7 +6,6 @@
 #include "kerf/render/shards.h"
 #include "kerf/render/tuning.h"
 #include "kerf/tune/check_gaps.h"
-#include "kerf/tune/journal.h"
 #include "kerf/tune/standing_outcome.h"
 
 namespace kerf::render {
@@ -110,7 +109,7 @@ void add_all(const RunReport& report, Page& page) {
   page.heading("ALL CANDIDATES");
   Page::Listing listing;
   for (const Standing& each : report.candidates) {
-    std::string outcome(each.result != nullptr ? tune::status_name(tune::outcome_of(each).status)
+    std::string outcome(each.result != nullptr ? tune::status_text(tune::outcome_of(each).status)
                                                : "unmeasured");
     if (each.summary) outcome = time_text(each.times());
     std::string line =

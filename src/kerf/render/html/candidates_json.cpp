@@ -6,7 +6,6 @@
 #include "kerf/base/text.h"
 #include "kerf/render/html/result_parts.h"
 #include "kerf/render/tuning.h"
-#include "kerf/tune/journal.h"
 #include "kerf/tune/standing_outcome.h"
 
 namespace kerf::render::html {
@@ -59,7 +58,7 @@ Json notes_json(const Standing& standing, SharedValues& shared) {
   if (!standing.judged.detail.empty()) lines.push_back(standing.judged.detail);
   if (standing.result != nullptr && standing.result->has_failed()) {
     const tune::Measurement& measured = standing.result->measurement;
-    lines.push_back(std::string(tune::status_name(measured.status)) + ": " + measured.detail);
+    lines.push_back(std::string(tune::status_text(measured.status)) + ": " + measured.detail);
   }
   return Json::list(
       lines, [&](const std::string& line) { return shared.place_of(shortened(line, kColumns)); });

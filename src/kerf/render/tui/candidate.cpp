@@ -6,7 +6,6 @@
 
 #include "kerf/base/text.h"
 #include "kerf/render/tui/sheets.h"
-#include "kerf/tune/journal.h"
 #include "kerf/tune/standing_outcome.h"
 
 namespace kerf::render::tui {
@@ -78,7 +77,7 @@ void write_measurement(const RunView& view, size_t index, Sheet& sheet) {
             standing.was_checked ? "checked against a reference" : "not known to be checked");
   }
   const tune::Measurement outcome = tune::outcome_of(standing);
-  if (!standing.summary) add_row(sheet, "outcome", tune::status_name(outcome.status));
+  if (!standing.summary) add_row(sheet, "outcome", tune::status_text(outcome.status));
   add_row(sheet, "detail", outcome.detail);
   add_row(sheet, "when", standing.result->timestamp);
 }

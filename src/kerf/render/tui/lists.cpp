@@ -4,7 +4,6 @@
 
 #include "kerf/base/text.h"
 #include "kerf/render/tui/sheets.h"
-#include "kerf/tune/journal.h"
 #include "kerf/tune/standing_outcome.h"
 
 namespace kerf::render::tui {
@@ -136,7 +135,7 @@ void write_refusals(const RunView& view, std::string_view filter, Sheet& sheet) 
   };
   const auto failure = [&](size_t at) {
     return fmt::format("{:<12}",
-                       tune::status_name(report.candidates[at].result->measurement.status));
+                       tune::status_text(report.candidates[at].result->measurement.status));
   };
   const Indexes gated = those(report, [](const Standing& each) {
     return each.judged.verdict == Verdict::kDisqualified && !gave_wrong_answer(each);

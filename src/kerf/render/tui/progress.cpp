@@ -6,7 +6,6 @@
 
 #include "kerf/base/text.h"
 #include "kerf/render/tui/sheets.h"
-#include "kerf/tune/journal.h"
 #include "kerf/tune/standing_outcome.h"
 
 namespace kerf::render::tui {
@@ -50,7 +49,7 @@ void write_evaluations(std::string_view heading, const RunReport& report, const 
     const Standing& each = *order[number];
     const std::string outcome = each.summary
                                     ? time_text({{.count = 1, .median = each.times().median}})
-                                    : std::string(tune::status_name(tune::outcome_of(each).status));
+                                    : std::string(tune::status_text(tune::outcome_of(each).status));
     const std::string start =
         fmt::format("  {:>7}  {:>12}  {}", '#' + with_commas(static_cast<int64_t>(number) + 1),
                     outcome, each.summary && !each.can_be_chosen() ? "(refused) " : "");
