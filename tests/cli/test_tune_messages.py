@@ -75,6 +75,16 @@ def test_a_command_that_prints_no_time_is_not_said_to_crash(kerf, tmp_path):
     assert "crashed" not in text
 
 
+@pytest.mark.parametrize(
+    ("times", "words"), [("[NaN]", "has NaN or Infinity"), ("[1,]", "is not valid JSON: {")]
+)
+def test_a_reply_that_is_no_json_is_explained(kerf, tmp_path, times, words):
+    write_spec(tmp_path, {"x": [1]})
+    command = ["--protocol", "plain", "--", "echo", f'{{"times_ms": {times}}}']
+    (candidate,) = kerf.data("tune", *command, cwd=tmp_path, status=3)["candidates"]
+    assert words in candidate["measurement_error"]
+
+
 def test_a_slip_in_a_t1_file_is_placed(kerf, tmp_path):
     spec = tmp_path / "t1.json"
     spec.write_text('{\n"ConfigurationSpace": {},\n}')

@@ -66,6 +66,13 @@ bool is_json(std::string_view text) {
   return true;
 }
 
+// Python's json.dumps writes NaN and Infinity unasked.
+std::string syntax_fault_in(std::string_view reply) {
+  return contains_any(reply, {"NaN", "Infinity"})
+             ? "its reply has NaN or Infinity, which JSON does not allow"
+             : "its reply is not valid JSON";
+}
+
 Device read_greeting(const JsonInput& greeting) {
   expect_schema(greeting, "kerf.worker.v1");
   return {"command",
@@ -109,7 +116,8 @@ std::optional<Measurement> reply_in(std::string_view line, const std::string& id
   try {
     return read_reply(JsonInput::parse(line, "its reply"), id);
   } catch (const Error& error) {
-    return Measurement{Status::kCrashed, std::string(error.what()) + ": " + shortened(line, 100)};
+    const std::string cause = is_json(line) ? error.what() : syntax_fault_in(line);
+    return Measurement{Status::kCrashed, cause + ": " + shortened(line, 100)};
   }
 }
 
