@@ -86,7 +86,12 @@ std::vector<Option> with_launch_options(std::vector<Option> options) {
 
 LaunchShape launch_shape(const Arguments& arguments) {
   const std::optional<Sides> block = sides_of(arguments, "--block", INT32_MAX, "threads");
-  if (!block) throw Error(ErrorCode::kUsage, "--block is needed", "Write it as 256, or as 16,16.");
+  if (!block) {
+    const bool has_rest = arguments.has("--grid") || arguments.has("--arg");
+    throw Error(ErrorCode::kUsage,
+                has_rest ? "--block is needed with --grid or --arg" : "--block is needed",
+                "Write it as 256, or as 16,16.");
+  }
   return {.block = *block,
           .grid = sides_of(arguments, "--grid", INT64_MAX, "workgroups"),
           .arguments = kernel_arguments(arguments),

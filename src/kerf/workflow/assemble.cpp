@@ -24,7 +24,11 @@ Gpu choose_gpu(const Input& input, const Capture& capture, std::optional<int64_t
   const std::optional<Agent> agent = analyze::match_agent(capture, handle, node);
   if (input.arch) {
     Gpu named = describe_named_gpu(*input.arch, agent);
-    if (agent && target::find_arch(agent->arch) != named.arch) {
+    const bool contradicts = agent && target::find_arch(agent->arch) != named.arch;
+    if (input.arch_is_fallback && agent &&
+        (contradicts || target::find_product(agent->product) != nullptr))
+      return describe_gpu(*agent);
+    if (contradicts) {
       checks.push_back({"arch_overridden",
                         Severity::kWarning,
                         "The capture says that it ran on a " + agent->arch +

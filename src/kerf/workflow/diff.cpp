@@ -77,7 +77,10 @@ Correctness run_check(const std::string& command, double timeout_seconds) {
 
 Profile load_profile(const Input& input) {
   if (const std::optional<Path> saved = saved_report_of(input)) return read_saved(*saved, input);
-  const std::string json = render::report_json(report(input)).text();
+  // Otherwise --arch would make any two GPUs one.
+  Input as_recorded = input;
+  as_recorded.arch_is_fallback = true;
+  const std::string json = render::report_json(report(as_recorded)).text();
   return read::read_profile(JsonInput::parse(json, normal_path(input.paths.front()).string()));
 }
 

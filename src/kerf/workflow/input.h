@@ -17,6 +17,7 @@ struct Input {
   std::optional<std::string> kernel;  ///< A regular expression, or a piece of the name.
   std::optional<int64_t> dispatch;
   std::optional<std::string> arch;  ///< An architecture or a product, in place of the recorded one.
+  bool arch_is_fallback = false;    ///< It then only adds to what the capture records.
   std::vector<Path> source_roots;
   std::optional<double> measured_us;  ///< The user's own timing of the operation.
   std::optional<std::string> ncu;     ///< The program that reads a `.ncu-rep`.
