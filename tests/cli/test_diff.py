@@ -202,3 +202,24 @@ def test_a_bad_saved_report_is_named(kerf, slow, tmp_path, text, cause):
 
 def test_one_input_is_a_usage_error(kerf, slow):
     kerf.error("diff", slow, status=2)
+
+
+def test_arch_does_not_make_two_gpus_one(expect, capture):
+    expect("not_comparable", capture(100), capture(50, arch="gfx942"), "--arch", "gfx950")
+    expect("improved", capture(100), capture(50), "--arch", "gfx950")
+
+
+@pytest.mark.parametrize("usual_us", [100, 90])
+def test_a_median_does_not_hide_that_some_launches_slowed_down(expect, capture, usual_us):
+    uneven = capture(usual_us)
+    times = [1e3 * (usual_us if n % 3 else 500) + n for n in range(40)]
+    write_kernel_trace(uneven / "kernel_trace.csv", Launches(times))
+    assert "the mean rose by" in expect("undecided", capture(100), uneven)["verdict"]["reason"]
+
+
+def test_faster_launches_that_take_longer_in_all_get_a_warning(kerf, capture):
+    def warnings(us):
+        return " ".join(kerf.envelope("diff", capture(100), capture(us, launches=80))["warnings"])
+
+    assert "there are 80 where there were 40" in warnings(80)
+    assert warnings(50) == ""

@@ -119,3 +119,14 @@ def test_another_file_is_not_overwritten(kerf, capture, tmp_path):
     (other := tmp_path / "package.json").write_text("{}")
     kerf.error("fixture", "save", capture(), "--fixture", other, "--reason", "x", status=65)
     assert other.read_text() == "{}"
+
+
+def test_arch_does_not_pass_another_gpu(kerf, file, capture):
+    words = ("fixture", "check", capture(arch="gfx942"), "--fixture", file, "--arch", "gfx950")
+    assert kerf.data(*words, status=1)["items"][0]["id"] == "wrong_gpu"
+
+
+def test_a_few_slow_launches_are_no_pass(check, tmp_path):
+    trace = waiting()
+    timed = Launches([(1e4 if n % 5 else 5e4) + n for n in range(40)], trace.kernel)
+    assert check(write_bundle(tmp_path / "uneven", trace, timed), 3) == ("undecided", "time")

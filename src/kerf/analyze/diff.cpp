@@ -81,6 +81,21 @@ void warn_of_build_modes(Diff& diff) {
       earlier ? "earlier" : "later"));
 }
 
+void warn_of_more_launches(Diff& diff) {
+  if (diff.outcome != DiffOutcome::kImproved) return;
+  const stats::Summary& before = *diff.before.profile.time_ns;
+  const stats::Summary& after = *diff.after.profile.time_ns;
+  const auto total = [](const stats::Summary& time) {
+    return time.median * static_cast<double>(time.count);
+  };
+  // A benchmark that runs for a fixed time makes more launches in the same total.
+  if (before.count == 1 || total(after) <= total(before) * (1 + stats::kOneTimingMargin)) return;
+  diff.warnings.push_back(fmt::format(
+      "Each launch is faster, but there are {} where there were {}, and they take longer in all. "
+      "That is a gain only if the later program does more work.",
+      with_commas(after.count), with_commas(before.count)));
+}
+
 void add_warnings(Diff& diff, const DiffRules& rules) {
   const Profile& before = diff.before.profile;
   const Profile& after = diff.after.profile;
@@ -96,7 +111,8 @@ void add_warnings(Diff& diff, const DiffRules& rules) {
   }
   for (const auto& [side, profile] : {std::pair("before", &before), std::pair("after", &after)}) {
     for (const Profile::Doubt& doubt : profile->doubts) {
-      if (doubt.is_error || doubt.id == "skipped_files" || doubt.id == "partial_kernel_trace") {
+      if (doubt.is_error || doubt.id == "skipped_files" || doubt.id == "partial_kernel_trace" ||
+          doubt.id == "arch_overridden") {
         diff.warnings.push_back(fmt::format("{}: {}: {}", side, doubt.id, doubt.message));
       }
     }
@@ -125,6 +141,7 @@ Diff compare_sides(DiffSide before, DiffSide after, const DiffRules& rules,
   }
   warn_of_clocks(diff);
   warn_of_build_modes(diff);
+  warn_of_more_launches(diff);
   add_warnings(diff, rules);
   if (diff.correctness && !diff.correctness->passed) {
     diff.outcome = DiffOutcome::kRegressed;

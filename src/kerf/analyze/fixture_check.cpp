@@ -59,7 +59,7 @@ FixtureItem check_time(const Profile& now, FixtureCheck& check) {
   if (verdict.outcome != DiffOutcome::kUndecided || !check.time) return item;
   // The fixture asks only that it is no slower, so doubt on the fast side does not matter.
   const double tolerance = check.fixture.tolerances.time_pct / 100;
-  if (check.time->share > tolerance || check.time->high > check.time->margin) {
+  if (verdict.is_uneven || check.time->share > tolerance || check.time->high > check.time->margin) {
     item.state = kUndecided;
   } else {
     item.message =

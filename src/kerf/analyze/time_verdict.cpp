@@ -54,6 +54,27 @@ DiffOutcome outcome_of(stats::Change change) {
   return DiffOutcome::kUndecided;
 }
 
+// Without the slowest launch, which may be the cold first one.
+double warm_mean(const stats::Summary& time) {
+  const auto count = static_cast<double>(time.count);
+  return (time.mean * count - time.max) / (count - 1);
+}
+
+// A median does not move until half of the launches do.
+void heed_slow_launches(const stats::Summary& before, const stats::Summary& after, double margin,
+                        TimeVerdict& verdict) {
+  if (verdict.outcome == DiffOutcome::kRegressed ||
+      std::min(before.count, after.count) < stats::kLeastForInterval)
+    return;
+  const double rise = warm_mean(after) / warm_mean(before) - 1;
+  if (!(rise > std::max(margin, stats::kOneTimingMargin))) return;
+  verdict.outcome = DiffOutcome::kUndecided;
+  verdict.is_uneven = true;
+  verdict.reason += fmt::format(
+      " But some launches got much slower: without each side's slowest, the mean rose by {}.",
+      percent_text(100 * rise));
+}
+
 // One operation launches its rarest kernel once. Kernels with next to no time do not set that
 // count, as they are usually warm-up at another shape.
 int64_t count_operations(const std::vector<Profile::TimedKernel>& kernels) {
@@ -112,7 +133,8 @@ TimeVerdict judge_time(const Profile& before, const Profile& after, double margi
                     before.time_source, after.time_source);
     if (verdict.outcome == DiffOutcome::kUnchanged) verdict.outcome = DiffOutcome::kUndecided;
   }
-  if (verdict.outcome == DiffOutcome::kUndecided)
+  heed_slow_launches(*before.time_ns, *after.time_ns, margin, verdict);
+  if (verdict.outcome == DiffOutcome::kUndecided && !verdict.is_uneven)
     verdict.reason += fmt::format(" Time more launches on each side with {}.", timing_tool(after));
   return verdict;
 }

@@ -12,6 +12,8 @@ struct TimeVerdict {
   DiffOutcome outcome = DiffOutcome::kUndecided;
   std::string reason;
   std::optional<stats::Comparison> comparison;
+  /// Undecided because some launches slowed down, though the median did not.
+  bool is_uneven = false;
 };
 
 /// Compares measured kernel time alone. `margin` is the least change that counts, as a share.
