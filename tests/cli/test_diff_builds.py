@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from accesses import NVCC, needs_cuda
 from loom_reports import report, save
 
 SOURCE = """
@@ -111,3 +112,58 @@ def test_source_is_compiled_with_the_same_options_on_both_sides(kerf, tmp_path):
     words = ["diff", tmp_path / "a.cl", tmp_path / "b.cl", "--arch", "gfx950", "-D", "SIZE=100"]
     (row,) = kerf.data(*words, "--fail-on", "private", status=1)["functions"]
     assert 400 <= row["before"]["private_bytes"] < 800 <= row["after"]["private_bytes"]
+
+
+def test_a_kernel_that_gains_a_parameter_is_held_to_what_it_was(kerf, tmp_path):
+    def source(name, more, floats):
+        body = f"__shared__ volatile float t[{floats}]; t[(int)*p] = 1; *p = t[0];"
+        text = f"#include <hip/hip_runtime.h>\n__global__ void k(float* p{more}) {{ {body} }}"
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    words = ("--arch", "gfx942", "--fail-on", "occupancy")
+    before = source("a.hip", "", 64)
+    kerf.data("diff", before, source("b.hip", ", int", 64), *words)
+    data = kerf.data("diff", before, source("c.hip", ", int", 16_000), *words, status=1)
+    assert "fell from 8 to 1 waves per SIMD (it replaces k(float*))" in data["verdict"]["reason"]
+
+
+CALLER = """
+__device__ __noinline__ void helper(float* p, int n) {
+  float a[LIVE];
+  _Pragma("unroll") for (int i = 0; i < LIVE; i++) a[i] = p[i * n];
+  for (int k = 0; k < n; k++)
+    _Pragma("unroll") for (int i = 0; i < LIVE; i++) a[i] = a[i] * a[(i + 1) % LIVE] + p[k];
+  _Pragma("unroll") for (int i = 0; i < LIVE; i++) p[i * n] = a[i];
+}
+__global__ void __launch_bounds__(1024) k(float* p, int n) { helper(p + threadIdx.x, n); }
+"""
+
+
+@pytest.fixture
+def callers(tmp_path):
+    """Two kernels that spill nothing themselves. The second one's helper does."""
+    for live in 4, 200:
+        (tmp_path / f"{live}.cu").write_text(f"#define LIVE {live}{CALLER}")
+    return tmp_path / "4.cu", tmp_path / "200.cu"
+
+
+def test_spills_in_a_called_function_are_no_pass_on_amd(kerf, callers):
+    words = ("--arch", "gfx942", "--fail-on", "spills")
+    reason = kerf.data("diff", *callers, *words, status=3)["verdict"]["reason"]
+    assert "the functions that it calls" in reason
+    kerf.data("diff", callers[1], callers[1], *words)
+
+
+@needs_cuda
+@pytest.mark.parametrize("suffix", [".cubin", ".log"])
+def test_spills_in_a_function_compiled_apart_are_no_pass(kerf, callers, suffix):
+    for source in callers:
+        flags = ["-arch=sm_90", "-rdc=true", "-maxrregcount=64", "-cubin", "-Xptxas=-v"]
+        with source.with_suffix(".log").open("w") as log:
+            words = [NVCC, *flags, source, "-o", source.with_suffix(".cubin")]
+            subprocess.run(words, stderr=log, check=True)
+    built = [source.with_suffix(suffix) for source in callers]
+    reason = kerf.data("diff", *built, "--fail-on", "spills", status=3)["verdict"]["reason"]
+    assert "the functions that it calls" in reason
+    kerf.data("diff", *built, "--fail-on", "private", status=3)

@@ -55,6 +55,10 @@ void settle_buffer_scratch(const CompiledKernel& kernel, Code& code) {
   }
 }
 
+bool is_call(const CodeRow& row) {
+  return starts_with_any(row.instruction.text, {"s_swappc", "s_swap_pc", "s_call"});
+}
+
 // A binary does not say who wrote a wait, so the explicit and planned counts stay unknown.
 void count_wait(const StaticWait& wait, WaitGroup& group) {
   using enum WaitCount;
@@ -123,6 +127,9 @@ std::optional<std::vector<Expansion>> find_expansions(const Code& code, size_t m
 void inspect_code(Code code, size_t most_listed, InspectedKernel& kernel) {
   if (code.rows.empty()) return;
   settle_buffer_scratch(kernel.compiled, code);
+  // With no stack, nothing that it calls can spill.
+  if (kernel.compiled.private_bytes.value_or(1) != 0 && std::ranges::any_of(code.rows, is_call))
+    kernel.compiled.called_spills = CalledSpills::kInPrivateBytes;
   const CodeBlocks blocks = find_blocks(code);
   const std::vector<StaticWait> waits =
       find_static_waits(code, blocks, generation_of(kernel.compiled.arch));

@@ -174,6 +174,8 @@ CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, C
       marks_spills = field<uint32_t>(value, 0) >= kFirstCudaToMarkSpills;
   }
   kernel.barriers = stated(barriers, cite);
+  if (module.callers.contains(entry.symbol_index))
+    kernel.called_spills = CalledSpills::kInPrivateBytes;
 
   if (marks_spills) {
     kernel.spills = count_spills(records, code.bytes, cite);

@@ -87,8 +87,14 @@ class LogReader {
   }
 
   void finish() {
-    for (CompiledKernel& kernel : into_.kernels)
+    for (CompiledKernel& kernel : into_.kernels) {
       if (unbounded_.contains(kernel.symbol)) kernel.private_bytes = unbounded_stack();
+      // A log does not say who calls a function.
+      if (has_function_that_spills_) kernel.called_spills = CalledSpills::kInPrivateBytes;
+    }
+    if (!has_function_apart_that_spills_) return;
+    for (const auto& [symbol, index] : unlinked_)
+      into_.kernels[index].called_spills = CalledSpills::kUnseen;
   }
 
  private:
@@ -113,7 +119,14 @@ class LogReader {
   }
 
   void read_frame(std::string_view line, const Citation& cite) {
-    if (open_ == 0 || mixed_ || into_.kernels.back().symbol != described_) return;
+    if (open_ == 0 || into_.kernels.back().symbol != described_) {
+      if (before(line, " bytes spill stores").value_or(0) == 0) return;
+      has_function_that_spills_ = true;
+      // One that is compiled into its caller has the caller's frame.
+      has_function_apart_that_spills_ |= before(line, " bytes stack frame") > 0;
+      return;
+    }
+    if (mixed_) return;
     CompiledKernel& kernel = into_.kernels.back();
     if (const auto bytes = before(line, " bytes stack frame"))
       kernel.private_bytes = stated(*bytes, cite);
@@ -156,6 +169,8 @@ class LogReader {
   Compiled& into_;
   int64_t open_ = 0;  ///< Kernels begun whose last line has not come.
   bool mixed_ = false;
+  bool has_function_that_spills_ = false;
+  bool has_function_apart_that_spills_ = false;
   std::string_view described_;
   std::string_view linked_;
   std::set<std::string_view> unbounded_;

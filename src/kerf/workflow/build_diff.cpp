@@ -59,7 +59,7 @@ BuildDiff diff_builds(const Path& before, const Path& after, const BuildDiffOpti
   Build later = load_build(after, options.compile);
   if (options.compile.kernel && earlier.functions.empty() && later.functions.empty()) {
     throw Error(ErrorCode::kKernelNotFound,
-                "no kernel on either side matches " + *options.compile.kernel,
+                "--kernel " + *options.compile.kernel + ": no kernel on either side matches it",
                 "`kerf diff` without --kernel lists them.");
   }
   return analyze::diff_builds(std::move(earlier), std::move(later), options.gates,
