@@ -202,3 +202,30 @@ def test_a_kernel_too_large_to_inline_is_a_tool_error(kerf, tmp_path):
     text = kerf.text("gate", file, "--block", 64, "--arg", "n=1", status=3)
     assert text.startswith("tool_error: deep")
     assert "Could not be analyzed" in text
+
+
+TEMPLATES = """\
+#include <hip/hip_runtime.h>
+// template <int N> __global__ void commented(int* out) {}
+template <int N> __global__ void declared(int* out);
+namespace inner {
+template <int N = (1 + 1)> __global__ __launch_bounds__(64) void used(int* out) { *out = N; }
+template __global__ void used<4>(int*);
+}
+template <int N> __global__ void __launch_bounds__(N) unused(int* out) { *out = N; }
+"""
+
+
+def test_a_template_with_no_instance_is_said_to_be_unchecked(kerf, tmp_path):
+    words = ("gate", write(tmp_path / "k.hip", TEMPLATES), "--block", 64)
+    [warning] = kerf.envelope(*words)["warnings"]
+    assert warning.startswith("Not checked: unused.")
+    assert kerf.envelope(*words, "--kernel", "used")["warnings"] == []
+    assert "has no instance" in kerf.error(*words, "--kernel", "unused", status=66)["message"]
+
+
+def test_a_block_below_the_kernels_least_is_refused(kerf, tmp_path):
+    text = "__attribute__((amdgpu_flat_work_group_size(128, 256))) kernel void k() {}"
+    file = write(tmp_path / "k.cl", text)
+    assert kerf.data("gate", file, "--block", 128)["verdict"] == "clean"
+    assert kerf.data("gate", file, "--block", 64, status=1)["rules"][0]["rule"] == "RC102"

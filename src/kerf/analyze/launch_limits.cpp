@@ -87,6 +87,11 @@ std::optional<GateRule> check_launch_bounds(const simt::Program& program,
         fmt::format("it requires {}, and the block is {}", fmt::join(*program.required_block, ","),
                     fmt::join(shape.block, ",")));
   }
+  if (volume(shape.block) < program.min_block_size) {
+    return refusal(kLaunchBoundsRule, kernel, "the block is smaller than the kernel is built for",
+                   fmt::format("it takes at least {}, and the block has {}",
+                               count_of(program.min_block_size, "thread"), volume(shape.block)));
+  }
   if (program.max_block_size && volume(shape.block) > *program.max_block_size) {
     return refusal(
         kLaunchBoundsRule, kernel, "the block is past the kernel's launch bounds",

@@ -175,6 +175,7 @@ struct Program {
   Dialect dialect = Dialect::kCuda;
   int64_t wave_size = 32;
   int32_t span = kNone;
+  int64_t min_block_size = 1;
   std::optional<int64_t> max_block_size;  ///< From launch bounds that the source states.
   std::optional<std::array<int64_t, 3>> required_block;
 

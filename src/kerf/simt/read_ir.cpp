@@ -83,8 +83,10 @@ void read_launch_bounds(const llvm::Function& kernel, Program& program) {
   // clang states a range for every AMD kernel, and these where the source has none.
   const std::string range = attribute(kernel, "amdgpu-flat-work-group-size");
   const bool is_default = range == (program.dialect == Dialect::kOpenCl ? "1,256" : "1,1024");
-  if (const auto ends = sides_in(range); ends && !is_default && !program.required_block)
+  if (const auto ends = sides_in(range); ends && !is_default && !program.required_block) {
+    program.min_block_size = (*ends)[0];
     program.max_block_size = (*ends)[1];
+  }
 }
 
 void lower_kernel(llvm::Function& kernel, lower::Source& source, lower::Inliner& inliner,

@@ -157,6 +157,10 @@ GateResult Gate::judge(const LaunchShape& shape, bool strict, const LaunchContex
   for (const GatedKernel& kernel : input.imported)
     result.kernels.push_back(judge_imported(kernel, shape));
   for (GatedKernel& kernel : result.kernels) finish(kernel, result.file);
+  if (!input.unused_templates.empty()) {
+    result.warnings.push_back("Not checked: " + join(input.unused_templates, ", ") +
+                              ". A template is seen only where it is launched or instantiated.");
+  }
   if (!result.evaluated) {
     result.warnings.emplace_back(
         "These are reconverge's findings: kerf evaluated no guard at this launch shape. reconverge "

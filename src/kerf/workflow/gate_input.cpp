@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <utility>
 
 #include "kerf/base/error.h"
+#include "kerf/base/kernel_name.h"
 #include "kerf/base/pattern.h"
 #include "kerf/base/text.h"
 #include "kerf/read/reconverge.h"
@@ -13,6 +15,7 @@
 #include "kerf/toolchain/meaning_flags.h"
 #include "kerf/toolchain/scratch_folder.h"
 #include "kerf/workflow/source_input.h"
+#include "kerf/workflow/unused_templates.h"
 
 namespace kerf::workflow {
 namespace {
@@ -61,6 +64,7 @@ void lower_source(GateInput& input, SourceLanguage language, const CompileOption
   input.format = format;
   input.programs =
       simt::read_ir(output.bitcode, {input.arch, dialect, output.toolchain_folders}).kernels;
+  input.unused_templates = unused_templates(input.file, input.programs);
 }
 
 void load_ir(GateInput& input) {
@@ -75,8 +79,7 @@ void load_ir(GateInput& input) {
 bool is_called(std::string_view name, std::string_view wanted) {
   if (name == wanted) return true;
   if (name.starts_with("void ")) name.remove_prefix(5);
-  return name.substr(0, name.rfind('(')) == wanted ||
-         name.substr(0, name.find_first_of("<(")) == wanted;
+  return name.substr(0, name.rfind('(')) == wanted || bare_kernel_name(name) == wanted;
 }
 
 // A whole name means that kernel alone, so that `reduce` does not bring in `reduce_fast`.
@@ -107,11 +110,18 @@ void choose_programs(GateInput& input, const std::optional<std::string>& wanted)
     for (const simt::Argument& argument : program.arguments)
       input.argument_names->insert(argument.name);
   }
-  if (wanted) keep_matching(input.programs, *wanted);
+  if (!wanted) return;
+  const std::vector<std::string> unused = std::exchange(input.unused_templates, {});
+  if (std::ranges::count(unused, *wanted) > 0) {
+    throw Error(ErrorCode::kKernelNotFound,
+                fmt::format("{}: the template {} has no instance", input.file.string(), *wanted),
+                "Launch it, or instantiate it explicitly.");
+  }
+  keep_matching(input.programs, *wanted);
   if (input.programs.empty()) {
     constexpr size_t kColumns = 1000;
     throw Error(ErrorCode::kKernelNotFound,
-                fmt::format("{}: no kernel matches {}", input.file.string(), wanted.value_or("")),
+                fmt::format("{}: no kernel matches {}", input.file.string(), *wanted),
                 "It has " + shortened(join(names, ", "), kColumns) + '.');
   }
 }

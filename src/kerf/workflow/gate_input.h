@@ -20,6 +20,8 @@ struct GateInput {
   bool arch_is_default = false;
   std::vector<simt::Program> programs;
   std::vector<GatedKernel> imported;
+  /// Kernel templates that the source never instantiates, if all of its kernels were asked for.
+  std::vector<std::string> unused_templates;
   /// Of every kernel in the file, chosen or not. Unknown if one could not be lowered.
   std::optional<std::set<std::string>> argument_names = std::set<std::string>();
 };
