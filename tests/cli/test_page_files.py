@@ -100,3 +100,38 @@ def test_a_merge_has_the_whole_runs_page(kerf, browser, tmp_path):
     assert browser.open(shards[0] / "report.html").text("#chosen h2") == "Fastest in this shard"
     browser.open(page_of(kerf, tmp_path / "whole", "merge", *shards)[1])
     assert "Evaluated 10 of 10" in browser.text("#chosen")
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("report", "REPORT.md"),
+        ("report", "headlines.json"),
+        ("map", "map.json"),
+        ("inspect", "inspect.md"),
+        ("inspect", "inspect.json"),
+    ],
+)
+def test_out_replaces_only_what_kerf_wrote(kerf, bundle, tmp_path, command, name):
+    words = (command, bundle)
+    if command == "inspect":
+        (tmp_path / "k.cl").write_text("kernel void k() {}")
+        words = (command, tmp_path / "k.cl", "--arch", "gfx942")
+    for _ in range(2):
+        kerf.text(*words, "--out", tmp_path / "kerfs")
+    mine = tmp_path / "mine" / name
+    mine.parent.mkdir()
+    mine.write_text("my notes")
+    assert name in kerf.error(*words, "--out", mine.parent, status=2)["message"]
+    assert [file.read_text() for file in mine.parent.iterdir()] == ["my notes"]
+
+
+@pytest.mark.parametrize(("option", "own"), [("--markdown-file", "a.md"), ("--sarif", "a.sarif")])
+def test_a_named_output_replaces_no_file_of_another_kind(kerf, tmp_path, option, own):
+    patch = tmp_path / "change.patch"
+    text = "--- a/k.py\n+++ b/k.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n"
+    patch.write_text(text)
+    assert "another kind" in kerf.error("review", patch, option, patch, status=2)["message"]
+    assert patch.read_text() == text
+    for _ in range(2):
+        kerf.text("review", patch, option, tmp_path / own)

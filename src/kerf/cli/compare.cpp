@@ -5,6 +5,7 @@
 #include "kerf/cli/compare_options.h"
 #include "kerf/cli/written_files.h"
 #include "kerf/render/comparison.h"
+#include "kerf/workflow/out_folder.h"
 
 namespace kerf::cli {
 namespace {
@@ -40,7 +41,10 @@ int exit_status_for(const Comparison& comparison) {
 Outcome run(const Arguments& arguments) {
   const workflow::CompareInput input = input_of(arguments);
   const std::optional<Path> folder = arguments.text("--out");
-  if (folder) check_writable(*folder / "compare.json");
+  if (folder) {
+    workflow::check_replaceable(*folder, "compare.json", "compare.json");
+    check_writable(*folder / "compare.json");
+  }
   const Comparison comparison = workflow::compare(input);
   Outcome outcome{render::comparison_document(comparison), render::comparison_page(comparison),
                   comparison.warnings};

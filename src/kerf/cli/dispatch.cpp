@@ -6,6 +6,7 @@
 #include "kerf/base/spelling.h"
 #include "kerf/base/version.h"
 #include "kerf/cli/help.h"
+#include "kerf/cli/written_files.h"
 
 namespace kerf::cli {
 namespace {
@@ -132,7 +133,8 @@ Reply::Result parse_and_run(CLI::App& app, const Words& words, const std::vector
   if (format == OutputFormat::kSarif) ask_for_sarif(*chosen.command, arguments);
   if (format != OutputFormat::kText) arguments.set("--format=document", {});
   if (own_end != words.end()) arguments.set("--", {own_end + 1, words.end()});
-  const std::optional<std::string> markdown_file = arguments.text("--markdown-file");
+  const std::optional<Path> markdown_file =
+      named_file(arguments, "--markdown-file", {".md", ".markdown", ".txt"});
   Outcome outcome = chosen.command->run(arguments);
   if (markdown_file) write_file(*markdown_file, render::to_markdown(outcome.page));
   return outcome;

@@ -6,6 +6,7 @@
 #include "kerf/cli/written_files.h"
 #include "kerf/render/inspection.h"
 #include "kerf/render/json_file.h"
+#include "kerf/workflow/out_folder.h"
 
 namespace kerf::cli {
 namespace {
@@ -21,6 +22,8 @@ Outcome run(const Arguments& arguments) {
   for (const Skipped& skipped : inspection->skipped) outcome.warnings.push_back(skipped.reason);
   if (folder) {
     const Path out = normal_path(*folder);
+    for (const char* name : {"inspect.json", "inspect.md"})
+      workflow::check_replaceable(out, name, "inspect.json");
     render::write_json_file(out / "inspect.json", outcome.data);
     constexpr size_t kMostKernelsToRead = 1000;
     const bool full = arguments.has("--full") || inspection->kernels.size() <= kMostKernelsToRead;

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "kerf/cli/command.h"
+#include "kerf/cli/written_files.h"
 #include "kerf/read/unified_diff.h"
 #include "kerf/render/review.h"
 #include "kerf/review/settings.h"
@@ -64,11 +65,10 @@ Outcome run(const Arguments& arguments) {
     throw Error(ErrorCode::kUsage, "--fail-on " + *fail_on + ": there is no such severity",
                 "Give blocker, should-fix, note or never.");
   }
+  const std::optional<Path> sarif = named_file(arguments, "--sarif", {".sarif", ".json"});
   Review review = review_from(arguments);
   if (fail_on) review.fail_on = review::severity_named(*fail_on);
-  if (const std::optional<std::string> file = arguments.text("--sarif")) {
-    write_file(*file, render::review_sarif(review).text());
-  }
+  if (sarif) write_file(*sarif, render::review_sarif(review).text());
   return {.data = arguments.has("--format=sarif") ? render::review_sarif(review)
                                                   : render::review_document(review),
           .page = render::review_page(review, arguments.has("--full")),

@@ -1,6 +1,10 @@
 #include "kerf/cli/written_files.h"
 
+#include <algorithm>
+
+#include "kerf/base/text.h"
 #include "kerf/render/json_file.h"
+#include "kerf/workflow/out_folder.h"
 
 namespace kerf::cli {
 
@@ -15,8 +19,23 @@ void tell_of_files(const Path& page, const std::vector<std::string>& beside, Out
   outcome.page.paragraph(text + '.');
 }
 
+std::optional<Path> named_file(const Arguments& arguments, const std::string& option,
+                               const std::vector<std::string>& extensions) {
+  const std::optional<std::string> given = arguments.text(option);
+  if (!given) return std::nullopt;
+  const Path file = normal_path(*given);
+  const std::string extension = to_lower(file.extension().string());
+  if (extension.empty() || std::ranges::count(extensions, extension) > 0 || !is_file(file) ||
+      read_head(file, 1).empty())
+    return *given;
+  throw Error(ErrorCode::kUsage,
+              option + ' ' + *given + ": it would overwrite a file of another kind",
+              "Give a new file, or one that ends in " + extensions.front() + '.');
+}
+
 void write_outcome(const Path& folder, const std::string& json_name,
                    const render::html::Document& document, Outcome& outcome) {
+  workflow::check_replaceable(folder, json_name, json_name);
   render::write_json_file(normal_path(folder) / json_name, outcome.data);
   tell_of_files(render::html::write_document(folder, document), {json_name}, outcome);
 }

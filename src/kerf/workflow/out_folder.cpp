@@ -70,6 +70,19 @@ std::optional<std::string> obstacle_in(const Path& folder, ReportKind kind) {
 void check_out_folder(const Path& folder, ReportKind kind) {
   if (const std::optional<std::string> obstacle = obstacle_in(normal_path(folder), kind))
     throw Error(ErrorCode::kUsage, folder.string() + ": " + *obstacle, "Give another --out.");
+  if (kind != ReportKind::kProfile || kind_in(normal_path(folder))) return;
+  for (const char* name : {"REPORT.md", "headlines.json"}) check_replaceable(folder, name, kReport);
+}
+
+void check_replaceable(const Path& folder, const std::string& name, const std::string& json_name) {
+  const Path base = normal_path(folder);
+  if (head_of(base / name).empty() || contains(head_of(base / json_name), R"("kerf_version")") ||
+      is_file(base / "capture.json"))
+    return;
+  throw Error(
+      ErrorCode::kUsage,
+      fmt::format("{}: its {} is not kerf's, and would be overwritten", folder.string(), name),
+      "Give another --out.");
 }
 
 void refuse_lone_report(const Path& folder) {

@@ -129,8 +129,9 @@ WrittenReport write_report(const Input& input, const ReportOptions& options, con
   ReportFiles files{base / "REPORT.md", base / "report.json", base / "headlines.json"};
   const std::array<std::function<void()>, 2> writers = {
       [&] {
-        write_file(files.markdown, render::to_markdown(render::report_page(report, true)));
+        // First, as it is what marks the others as kerf's.
         write_file(files.json, render::report_json(report).text());
+        write_file(files.markdown, render::to_markdown(render::report_page(report, true)));
         write_file(files.headlines, render::headlines_json(report).text());
       },
       [&] {
