@@ -77,3 +77,14 @@ def test_the_order_in_which_rocprofv3_is_looked_for(kerf, machine):
 def test_a_wrong_path_is_not_passed_over(kerf, machine):
     data = kerf.data("doctor", env=machine.env | {"KERF_ROCPROFV3": str(machine.root / "typo")})
     assert "KERF_ROCPROFV3 names" in data["blockers"][0]
+
+
+def test_a_missing_compiler_is_named_and_blocks_no_capture(kerf, machine):
+    def doctor(clang):
+        data = kerf.data("doctor", env=machine.env | {"KERF_CLANG": clang})
+        return data["verdict"], {each["id"]: each for each in data["compilers"]}["clang"]
+
+    assert doctor("/bin/sh")[1]["ok"]
+    verdict, clang = doctor("/no/clang")
+    assert (verdict, clang["ok"]) == ("ready", False)
+    assert "Install clang 22" in clang["remedy"]

@@ -48,23 +48,30 @@ Json readiness_json(const Readiness& readiness) {
       .set("gpu_index", readiness.gpu_index)
       .set("gpus", Json::list(readiness.gpus, gpu_json))
       .set("driver", text_or_null(readiness.driver_version))
-      .set("checks", Json::list(readiness.requirements, requirement_json));
+      .set("checks", Json::list(readiness.requirements, requirement_json))
+      .set("compilers", Json::list(readiness.compilers, requirement_json));
 }
 
 Page readiness_page(const Readiness& readiness) {
   Page page{readiness.can_capture()
                 ? "This machine can capture and analyze profiles"
                 : "This machine can analyze profiles, but is not ready to capture"};
-  page.paragraph("Only capture and run need what follows. Reading a profile needs no GPU or ROCm.");
+  page.paragraph("Only capture and run need these. Reading a profile needs no GPU or ROCm.");
   Page::Table found;
   for (const Requirement& requirement : readiness.requirements)
     found.rows.push_back({state_text(requirement), requirement.id, requirement.finding});
   page.add(std::move(found));
-  if (std::ranges::all_of(readiness.requirements, &Requirement::met)) return page;
-  page.heading("What to do");
-  for (const Requirement& requirement : readiness.requirements) {
-    if (!requirement.met) page.add(Page::Item{requirement.id, {requirement.remedy}});
-  }
+  page.paragraph("To gate or inspect source takes clang, with lld for AMD and nvcc for CUDA.");
+  Page::Table compilers;
+  for (const Requirement& compiler : readiness.compilers)
+    compilers.rows.push_back({compiler.met ? "ok" : "missing", compiler.id, compiler.finding});
+  page.add(std::move(compilers));
+  std::vector<Requirement> unmet = readiness.requirements;
+  unmet.insert(unmet.end(), readiness.compilers.begin(), readiness.compilers.end());
+  std::erase_if(unmet, [](const Requirement& requirement) { return requirement.met; });
+  if (!unmet.empty()) page.heading("What to do");
+  for (const Requirement& requirement : unmet)
+    page.add(Page::Item{requirement.id, {requirement.remedy}});
   return page;
 }
 

@@ -27,6 +27,8 @@ struct Readiness {
   int64_t gpu_index = 0;
   std::string driver_version;
   std::vector<Requirement> requirements;
+  /// What reading source code takes. Capture needs none of them.
+  std::vector<Requirement> compilers;
 
   bool can_capture() const { return std::ranges::none_of(requirements, &Requirement::is_blocker); }
 };

@@ -88,6 +88,13 @@ Path find_clang() {
                         "Install clang 22 (clang-22 on Debian, clangxx on conda-forge)"});
 }
 
+Path find_lld() {
+  return find_compiler({"KERF_LLD",
+                        {"ld.lld-22", "ld.lld"},
+                        {rocm_folder() / "llvm/bin"},
+                        "Install lld 22 (lld-22 on Debian, lld on conda-forge)"});
+}
+
 ClangSetup amd_setup(const CompileJob& job, const Path& clang, const std::string& arch) {
   const DeviceLibraries found = find_device_libraries(clang, arch);
   const Path own = job.scratch / "include";
@@ -104,10 +111,7 @@ ClangSetup amd_setup(const CompileJob& job, const Path& clang, const std::string
 
 CompilerOutput compile_for_amd(const CompileJob& job, const std::string& arch) {
   const Path clang = find_clang();
-  const Path lld = find_compiler({"KERF_LLD",
-                                  {"ld.lld-22", "ld.lld"},
-                                  {rocm_folder() / "llvm/bin"},
-                                  "Install lld 22 (lld-22 on Debian, lld on conda-forge)"});
+  const Path lld = find_lld();
   const ClangSetup setup = amd_setup(job, clang, arch);
   CompilerOutput output = {.binary = job.scratch / "kernels.hsaco",
                            .libraries = setup.libraries,

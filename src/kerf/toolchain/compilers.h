@@ -26,6 +26,7 @@ ClangSetup amd_setup(const CompileJob& job, const Path& clang, const std::string
 
 /// These throw `kCannotRun`.
 Path find_clang();
+Path find_lld();
 Path find_nvcc();
 Path cuda_toolkit_folder();
 

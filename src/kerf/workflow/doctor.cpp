@@ -8,6 +8,7 @@
 #include "kerf/base/text.h"
 #include "kerf/target/counter_passes.h"
 #include "kerf/toolchain/amd_driver.h"
+#include "kerf/toolchain/compilers.h"
 #include "kerf/toolchain/ncu.h"
 #include "kerf/toolchain/rocprofv3.h"
 #include "kerf/workflow/capture_ncu.h"
@@ -133,11 +134,7 @@ Readiness nvidia_doctor(const std::optional<std::string>& ncu, int64_t gpu_index
   return result;
 }
 
-}  // namespace
-
-Readiness doctor(const std::optional<std::string>& rocprofv3, const std::optional<std::string>& ncu,
-                 int64_t gpu_index) {
-  if (uses_ncu({.rocprofv3 = rocprofv3, .ncu = ncu})) return nvidia_doctor(ncu, gpu_index);
+Readiness amd_doctor(const std::optional<std::string>& rocprofv3, int64_t gpu_index) {
   Readiness result{.gpus = toolchain::installed_gpus(),
                    .gpu_index = gpu_index,
                    .driver_version = toolchain::driver_version()};
@@ -153,6 +150,28 @@ Readiness doctor(const std::optional<std::string>& rocprofv3, const std::optiona
   found.push_back(check_access());
   if (result.profiler) found.push_back(check_counters(*result.profiler, gpu));
   found.push_back(check_clocks(gpu));
+  return result;
+}
+
+Requirement check_compiler(const char* id, Path (*find)()) {
+  try {
+    return met(id, find().string());
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::kInterrupted) throw;
+    return shortfall(id, error.what(), error.help());
+  }
+}
+
+}  // namespace
+
+Readiness doctor(const std::optional<std::string>& rocprofv3, const std::optional<std::string>& ncu,
+                 int64_t gpu_index) {
+  Readiness result = uses_ncu({.rocprofv3 = rocprofv3, .ncu = ncu})
+                         ? nvidia_doctor(ncu, gpu_index)
+                         : amd_doctor(rocprofv3, gpu_index);
+  result.compilers = {check_compiler("clang", toolchain::find_clang),
+                      check_compiler("lld", toolchain::find_lld),
+                      check_compiler("nvcc", toolchain::find_nvcc)};
   return result;
 }
 
