@@ -45,7 +45,7 @@ def test_the_roofline_agrees_with_the_text(browser, kerf, real_traces, real_coun
     assert "of the arithmetic roof" in browser.open(page).text("#roofline")
     page = write_page(kerf, tmp_path / "b", real_traces / "pa")[1]
     said = browser.open(page).text("#roofline")
-    (uncached,) = re.findall(r"(\d+%) if no cache", said)
+    (uncached,) = re.findall(r"to (\d+%) \(by how much of it a cache serves", said)
     assert f"at most {uncached} of the memory roof" in said
     assert f"would be at about {uncached}" in said
     assert "over all traced waves it is" in browser.text("#advice")

@@ -52,7 +52,8 @@ std::string cost_text(const LayoutChange& change, const StaticOccupancy& occupan
   if (!change.added_bytes) return "--dynamic-lds would give its cost";
   std::string bytes = "it adds " + count_of(*change.added_bytes, "byte") + " of LDS";
   if (!change.waves_per_simd || !occupancy.waves_per_simd) return bytes;
-  if (*change.waves_per_simd == *occupancy.waves_per_simd) return bytes + " and costs no occupancy";
+  if (*change.waves_per_simd == *occupancy.waves_per_simd)
+    return bytes + " and by itself costs no occupancy";
   return fmt::format("{}, and waves per SIMD fall from {} to {}", bytes, *occupancy.waves_per_simd,
                      *change.waves_per_simd);
 }

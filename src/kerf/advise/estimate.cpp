@@ -65,6 +65,7 @@ void estimate_from_loads(const UnitLoads& loads, const Finding& finding, Vendor 
                         : ", and its load stays.";
   estimate.basis += fmt::format(" Of the {} in which it idles, the remedy is likely to remove {}.",
                                 percent_text(100 * (1 - now.load)), percent_text(100 * waits));
+  estimate.basis += " In all, that makes " + percent_text(estimate.likely_pct) + " likely.";
 }
 
 }  // namespace
@@ -85,10 +86,10 @@ Estimate estimate_gain(const Subject& subject, const Finding& finding) {
       fmt::format("{} of the kernel's time is at stake: {}.", percent_text(100 * finding.at_stake),
                   finding.method.empty() ? default_method : finding.method);
   if (finding.reachable < finding.at_stake) {
-    basis += fmt::format(" The remedy can reach {}.", percent_text(100 * finding.reachable));
+    basis += fmt::format(" The usual remedy reaches {}.", percent_text(100 * finding.reachable));
   }
   if (headroom < finding.at_stake) {
-    basis += fmt::format(" After {}, {} is the limit.", percent_text(100 * headroom),
+    basis += fmt::format(" Past a gain of {}, {} is the limit.", percent_text(100 * headroom),
                          unit_meaning(next.unit));
   }
   if (!exposure_known && subject.kernel.counters && loads[Unit::kMemory]) {

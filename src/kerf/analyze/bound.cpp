@@ -59,8 +59,8 @@ void call_latency(const Gpu& gpu, Roofline& roofline) {
   std::string basis = fmt::format("No unit is shown to be near its limit: memory is at {}",
                                   load_text(loads[Unit::kMemory]));
   if (!roofline.counted_tb_per_s && requested > *roofline.unshared_tb_per_s) {
-    basis += " (" + percent_text(100 * requested / *gpu.attainable_tb_per_s) +
-             " if no cache served any of it)";
+    basis += " to " + percent_text(100 * requested / *gpu.attainable_tb_per_s) +
+             " (by how much of it a cache serves)";
   }
   if (loads[Unit::kMatrix].value_or(0) > 0)
     basis += ", the matrix unit at " + load_text(loads[Unit::kMatrix]);

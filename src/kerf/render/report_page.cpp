@@ -47,7 +47,7 @@ std::string rates_text(const Report& report) {
   if (roofline.counted_tb_per_s)
     parts.push_back(fmt::format("moves {:.2f} TB/s past L2", *roofline.counted_tb_per_s));
   if (roofline.requested_tb_per_s) {
-    parts.push_back(fmt::format("asks for {:.2f} TB/s, {:.2f} of it unshared",
+    parts.push_back(fmt::format("asks for {:.2f} TB/s ({:.2f} TB/s unshared)",
                                 *roofline.requested_tb_per_s, *roofline.unshared_tb_per_s));
   }
   if (!parts.empty() && report.gpu.attainable_tb_per_s)

@@ -30,7 +30,8 @@ Json time_figure(const Report& report) {
 Json bound_figure(const Report& report) {
   const Roofline& roofline = report.roofline;
   if (!roofline.bound) return unknown_figure("Bound", roofline.bound.why());
-  return figure("Bound", std::string(bound_name(*roofline.bound)),
+  const bool is_on_chip = *roofline.bound == Bound::kMemory && roofline.limit != Unit::kMemory;
+  return figure("Bound", is_on_chip ? "on-chip memory" : std::string(bound_name(*roofline.bound)),
                 fmt::format("{}{} confidence", report.optimal ? "at its roof; " : "",
                             confidence_name(roofline.confidence)));
 }

@@ -59,7 +59,7 @@ function shareTable(heading, entries, label, remark) {
 }
 
 const note = isExposureKnown
-  ? `A wait is hidden (pale) while another ${terms.wave} of the ${terms.simd} issues. The rest is exposed (solid): a share of the ${terms.simd}'s time with nothing to issue.`
+  ? `A wait is hidden (pale) while another ${terms.wave} of the ${terms.simd} issues. The rest is exposed (solid): a share of the ${terms.simd}'s time with nothing to issue. In a part of the code, the pale also has the ${terms.wave}'s own executing.`
   : `${time.basis} How much of it other ${terms.wave}s hide is unknown: that takes the events of each ${terms.wave}.`;
 const used = new Set(time.causes.map(({ cause }) => kerf.causes[cause].family));
 const card = kerf.section("cycles", "Where the cycles go", note, "Cycles");

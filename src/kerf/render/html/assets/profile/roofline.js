@@ -104,7 +104,8 @@ function loadRow({ unit, pct, uncached_pct, estimated }) {
     { class: "track" },
     kerf.bar(pct / 100, "var(--c1)", estimated ? "estimated" : ""),
   );
-  const figure = `${estimated && (pct > 0 || uncached_pct > 0) ? "about " : ""}${format.percent(pct)}`;
+  const hedge = uncached_pct > pct ? "at least " : estimated && pct > 0 ? "about " : "";
+  const figure = `${hedge}${format.percent(pct)}`;
   return [unit, track, figure];
 }
 
