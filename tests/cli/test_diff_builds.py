@@ -128,6 +128,29 @@ def test_a_kernel_that_gains_a_parameter_is_held_to_what_it_was(kerf, tmp_path):
     assert "fell from 8 to 1 waves per SIMD (it replaces k(float*))" in data["verdict"]["reason"]
 
 
+@pytest.mark.parametrize(
+    ("head", "sizes", "status"),
+    [
+        ("template <int N> __global__ void k(float*, int)", (64, 4000), 0),
+        ("template <int N> __global__ void k(float*, int)", (4000, 4000), 1),
+        ("template <int N, bool = true> __global__ void k(float*)", (64, 64), 0),
+        ("template <int N, bool = true> __global__ void k(float*)", (4000, 4000), 3),
+        ("template <int N, bool = true> __global__ void k(float*)", (64, 16_000), 1),
+    ],
+)
+def test_instances_of_a_changed_template_are_held_to_the_old(kerf, tmp_path, head, sizes, status):
+    def source(name, head, sizes):
+        (tmp_path / name).write_text(f"""#include <hip/hip_runtime.h>
+            {head} {{ __shared__ volatile float t[N ? {sizes[1]} : {sizes[0]}];
+                      t[threadIdx.x] = 1; }}
+            void* instances[] = {{(void*)k<0>, (void*)k<1>}};""")
+        return tmp_path / name
+
+    before = source("a.hip", "template <int N> __global__ void k(float*)", (64, 4000))
+    words = ("--arch", "gfx942", "--block", 256, "--fail-on", "occupancy")
+    kerf.data("diff", before, source("b.hip", head, sizes), *words, status=status)
+
+
 CALLER = """
 __device__ __noinline__ void helper(float* p, int n) {
   float a[LIVE];
@@ -165,5 +188,28 @@ def test_spills_in_a_function_compiled_apart_are_no_pass(kerf, callers, suffix):
             subprocess.run(words, stderr=log, check=True)
     built = [source.with_suffix(suffix) for source in callers]
     reason = kerf.data("diff", *built, "--fail-on", "spills", status=3)["verdict"]["reason"]
-    assert "the functions that it calls" in reason
+    assert "the functions that it" in reason
     kerf.data("diff", *built, "--fail-on", "private", status=3)
+
+
+@pytest.mark.parametrize(
+    ("frame", "spilled", "gate"), [(0, 496, "spills"), (808, 0, "private")], ids=str
+)
+def test_a_log_is_no_pass_where_its_other_functions_got_worse(kerf, tmp_path, frame, spilled, gate):
+    def log(name, frame, spilled):
+        (tmp_path / name).write_text(
+            "ptxas info    : Compiling entry function 'k' for 'sm_90'\n"
+            "ptxas info    : Function properties for k\n"
+            "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+            "ptxas info    : Used 32 registers\n"
+            "ptxas info    : Function properties for helper\n"
+            f"    {frame} bytes stack frame, {spilled} bytes spill stores, 0 bytes spill loads\n"
+        )
+        return tmp_path / name
+
+    good, bad = log("good.log", 0, 0), log("bad.log", frame, spilled)
+    (other,) = {"spills", "private"} - {gate}
+    reason = kerf.data("diff", good, bad, "--fail-on", gate, status=3)["verdict"]["reason"]
+    assert "does not say who calls them" in reason
+    kerf.data("diff", good, bad, "--fail-on", other)
+    kerf.data("diff", bad, bad, "--fail-on", gate)

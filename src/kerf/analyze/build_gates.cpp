@@ -1,9 +1,8 @@
 #include "kerf/analyze/build_gates.h"
 
 #include <fmt/format.h>
-#include <map>
 
-#include "kerf/base/kernel_name.h"
+#include "kerf/analyze/forerunners.h"
 #include "kerf/base/text.h"
 
 namespace kerf::analyze {
@@ -33,15 +32,27 @@ Judgement judge_count(const BuiltFunction* before, const BuiltFunction& after, M
   return {true, fmt::format("{} rose from {} to {}", what, *earlier, *later)};
 }
 
+Judgement judge_logged(const BuiltFunction* before, const BuiltFunction& after,
+                       int64_t UncountedCalls::* total, std::string_view what) {
+  const int64_t earlier = before != nullptr ? before->calls.*total : 0;
+  if (after.calls.*total <= earlier) return {};
+  return {false, fmt::format("the {} of the functions that it may call come to {}{}, and a log "
+                             "does not say who calls them",
+                             what, after.calls.*total,
+                             before != nullptr ? fmt::format(", up from {}", earlier) : "")};
+}
+
 Judgement judge_private(const BuiltFunction* before, const BuiltFunction& after) {
   Judgement own = judge_count(before, after, Metric::kPrivateBytes, "private bytes");
-  if (!own.message.empty() || after.called_spills != CalledSpills::kUnseen) return own;
-  return {false, "its private bytes may be from before linking (compare the linked programs)"};
+  if (!own.message.empty()) return own;
+  return judge_logged(before, after, &UncountedCalls::logged_frame_bytes, "stack bytes");
 }
 
 Judgement judge_spills(const BuiltFunction* before, const BuiltFunction& after) {
   Judgement own = judge_count(before, after, Metric::kSpills, "spills");
-  if (!own.message.empty() || after.called_spills == CalledSpills::kCounted) return own;
+  if (!own.message.empty()) return own;
+  if (!after.calls.may_spill)
+    return judge_logged(before, after, &UncountedCalls::logged_spills, "spills");
   const Judgement stack = judge_private(before, after);
   if (stack.message.empty()) return {};
   return {false, stack.message + ", and the spills of the functions that it calls are not counted"};
@@ -74,21 +85,19 @@ Judgement judge(Gate gate, const BuiltFunction* before, const BuiltFunction& aft
   return judge_occupancy(before, after);
 }
 
-// A new parameter or template argument changes a kernel's symbol. So where one function of a name
-// goes and one comes, the new one is held to the old.
-std::map<const Pair*, const BuiltFunction*> find_forerunners(const std::vector<Pair>& pairs) {
-  std::map<std::pair<std::string, std::string>, std::vector<const Pair*>> unpaired;
-  for (const Pair& pair : pairs) {
-    if (!pair.before || !pair.after)
-      unpaired[{bare_kernel_name(pair.either().name), pair.either().target}].push_back(&pair);
+// Only an answer that is the same whichever one it replaces is an answer.
+Judgement judge_successor(Gate gate, const Forerunners& forerunners, const BuiltFunction& after) {
+  Judgement worst;
+  bool is_worse_than_all = true;
+  for (const BuiltFunction* before : forerunners) {
+    const Judgement each = judge(gate, before, after);
+    is_worse_than_all = is_worse_than_all && each.judged && !each.message.empty();
+    if (!worst.message.empty() || each.message.empty()) continue;
+    worst.message = fmt::format("{} ({}it replaces {})", each.message,
+                                forerunners.size() > 1 ? "if " : "", shortened(before->name, 60));
   }
-  std::map<const Pair*, const BuiltFunction*> forerunners;
-  for (const auto& [name, namesakes] : unpaired) {
-    if (namesakes.size() != 2 || namesakes[0]->change == namesakes[1]->change) continue;
-    const size_t added = namesakes[0]->after ? 0 : 1;
-    forerunners[namesakes[added]] = &namesakes[1 - added]->either();
-  }
-  return forerunners;
+  worst.judged = is_worse_than_all;
+  return worst;
 }
 
 }  // namespace
@@ -101,13 +110,11 @@ void apply_gates(BuildDiff& diff) {
     }
     for (const Pair& pair : diff.functions) {
       if (!pair.after) continue;
-      const BuiltFunction* before = pair.before ? &*pair.before : nullptr;
-      const auto replaced = forerunners.find(&pair);
-      if (replaced != forerunners.end()) before = replaced->second;
-      Judgement judgement = judge(gate, before, *pair.after);
+      const auto replaced = forerunners.find(&*pair.after);
+      Judgement judgement = replaced != forerunners.end()
+                                ? judge_successor(gate, *replaced->second, *pair.after)
+                                : judge(gate, pair.before ? &*pair.before : nullptr, *pair.after);
       if (judgement.message.empty()) continue;
-      if (replaced != forerunners.end())
-        judgement.message += " (it replaces " + shortened(replaced->second->name, 60) + ')';
       (judgement.judged ? diff.worse : diff.unjudged)
           .push_back(
               {gate, pair.either().name, pair.either().target, std::move(judgement.message)});

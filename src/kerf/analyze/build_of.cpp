@@ -77,7 +77,7 @@ Build build_of(const Inspection& inspection) {
     BuiltFunction function = function_of(kernel.compiled, kernel.occupancy);
     function.metrics = metrics_of(kernel.compiled, kernel.occupancy);
     if (kernel.accesses) set_bank_metrics(*kernel.accesses, function.metrics);
-    function.called_spills = kernel.compiled.called_spills;
+    function.calls = kernel.compiled.calls;
     function.waits_known = kernel.waits.has_value();
     if (kernel.waits) {
       for (const WaitGroup& group : *kernel.waits) build.waits.push_back(wait_of(function, group));

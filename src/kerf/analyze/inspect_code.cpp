@@ -128,8 +128,8 @@ void inspect_code(Code code, size_t most_listed, InspectedKernel& kernel) {
   if (code.rows.empty()) return;
   settle_buffer_scratch(kernel.compiled, code);
   // With no stack, nothing that it calls can spill.
-  if (kernel.compiled.private_bytes.value_or(1) != 0 && std::ranges::any_of(code.rows, is_call))
-    kernel.compiled.called_spills = CalledSpills::kInPrivateBytes;
+  kernel.compiled.calls.may_spill =
+      kernel.compiled.private_bytes.value_or(1) != 0 && std::ranges::any_of(code.rows, is_call);
   const CodeBlocks blocks = find_blocks(code);
   const std::vector<StaticWait> waits =
       find_static_waits(code, blocks, generation_of(kernel.compiled.arch));

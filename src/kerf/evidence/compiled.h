@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "kerf/base/fact.h"
-#include "kerf/evidence/called_spills.h"
 #include "kerf/evidence/code.h"
 #include "kerf/evidence/inputs.h"
+#include "kerf/evidence/uncounted_calls.h"
 
 namespace kerf {
 
@@ -33,7 +33,7 @@ struct CompiledKernel {
   Fact<int64_t> local_bytes;  ///< Static LDS or shared memory, without what the driver reserves.
   Fact<int64_t> private_bytes;
   Fact<int64_t> spills;
-  CalledSpills called_spills = CalledSpills::kCounted;
+  UncountedCalls calls;
   Fact<int64_t> barriers;  ///< NVIDIA's named barriers.
 
   Fact<int64_t> wave_size;

@@ -174,8 +174,7 @@ CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, C
       marks_spills = field<uint32_t>(value, 0) >= kFirstCudaToMarkSpills;
   }
   kernel.barriers = stated(barriers, cite);
-  if (module.callers.contains(entry.symbol_index))
-    kernel.called_spills = CalledSpills::kInPrivateBytes;
+  kernel.calls.may_spill = module.callers.contains(entry.symbol_index);
 
   if (marks_spills) {
     kernel.spills = count_spills(records, code.bytes, cite);

@@ -89,12 +89,9 @@ class LogReader {
   void finish() {
     for (CompiledKernel& kernel : into_.kernels) {
       if (unbounded_.contains(kernel.symbol)) kernel.private_bytes = unbounded_stack();
-      // A log does not say who calls a function.
-      if (has_function_that_spills_) kernel.called_spills = CalledSpills::kInPrivateBytes;
+      kernel.calls.logged_spills = others_.logged_spills;
     }
-    if (!has_function_apart_that_spills_) return;
-    for (const auto& [symbol, index] : unlinked_)
-      into_.kernels[index].called_spills = CalledSpills::kUnseen;
+    for (const auto& [symbol, index] : unlinked_) into_.kernels[index].calls = others_;
   }
 
  private:
@@ -120,10 +117,8 @@ class LogReader {
 
   void read_frame(std::string_view line, const Citation& cite) {
     if (open_ == 0 || into_.kernels.back().symbol != described_) {
-      if (before(line, " bytes spill stores").value_or(0) == 0) return;
-      has_function_that_spills_ = true;
-      // One that is compiled into its caller has the caller's frame.
-      has_function_apart_that_spills_ |= before(line, " bytes stack frame") > 0;
+      others_.logged_spills += spills_of(before(line, " bytes spill stores").value_or(0));
+      others_.logged_frame_bytes += before(line, " bytes stack frame").value_or(0);
       return;
     }
     if (mixed_) return;
@@ -169,8 +164,7 @@ class LogReader {
   Compiled& into_;
   int64_t open_ = 0;  ///< Kernels begun whose last line has not come.
   bool mixed_ = false;
-  bool has_function_that_spills_ = false;
-  bool has_function_apart_that_spills_ = false;
+  UncountedCalls others_;
   std::string_view described_;
   std::string_view linked_;
   std::set<std::string_view> unbounded_;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "kerf/base/fact.h"
-#include "kerf/evidence/called_spills.h"
 #include "kerf/evidence/metrics.h"
+#include "kerf/evidence/uncounted_calls.h"
 
 // What `kerf diff` concludes of two compiler outputs.
 namespace kerf {
@@ -33,7 +33,7 @@ struct BuiltFunction {
   Fact<double> waves_per_simd;  ///< With whole workgroups placed.
   bool cu_mode = false;
   bool waits_known = true;
-  CalledSpills called_spills = CalledSpills::kCounted;
+  UncountedCalls calls;
 };
 
 /// One side of the diff, in the same terms whatever its format.
