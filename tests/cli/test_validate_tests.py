@@ -173,7 +173,16 @@ def test_a_new_test_that_base_passes_too_is_reported(tmp_path, base, head, tests
     assert ("also passes on base" in report.findings("correctness", "note")) == bool(reported)
 
 
+@pytest.mark.parametrize("line", ['"""Says (what)"""', "print('hello', flush=True)"])
+def test_a_unittest_is_known_when_its_outcome_is_on_a_later_line(tmp_path, line):
+    cases = f"{CASE}    def test_b(self):\n        {line}\n"
+    hidden = cases.replace("test_b", "_test_b")
+    report = correctness(tmp_path, {NEW: cases}, {NEW: hidden}, f"python3 -m unittest -v {NEW}")
+    assert "test_b" in report.findings("correctness", "should-fix")
+
+
 NEW = "tests/test_new.py"
+NAMESAKE = "\n\nclass TestGpu:\n    def test_two(self):\n        __import__('pytest').skip()\n"
 SKIPPED = "\n\ndef test_gpu():\n    __import__('pytest').skip('no GPU')\n"
 CASE = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n"
 SCRIPT = "if __name__ == '__main__':\n    pass\n"
@@ -186,6 +195,7 @@ SCANS = "TEST(Scan, Sizes) {}\nTEST_F(Scan, Empty) {}\n"
     [
         ({NEW: TESTS}, FILE, [f"{NEW}::test_two"]),
         ({FILE: TESTS + SKIPPED}, FILE, [f"{FILE}::test_gpu"]),
+        ({FILE: TESTS + NAMESAKE}, FILE, [f"{FILE}::test_two"]),
         ({NEW: SCRIPT}, FILE, [NEW]),
         ({NEW: CASE}, f"python3 {NEW}", [f"{NEW}::test_a"]),
         ({"scan_test.cu": SCANS}, "echo '[       OK ] Scan.Sizes'", ["scan_test.cu::Empty"]),

@@ -28,12 +28,25 @@ void read_pytest(std::string_view line, TestLog& log) {
   (line[0] == 'P' ? log.passed : log.failed).emplace(rest.substr(0, rest.find(" - ", from)));
 }
 
+bool is_unittest_name(std::string_view text) {
+  const std::vector<std::string_view> words = split(text, " ");
+  return words.size() == 2 && words[1].starts_with('(') && words[1].ends_with(')') &&
+         contains(words[1], ".");
+}
+
 // test_sizes (test_scan.Scan.test_sizes) ... ok
 // FAIL: test_sizes (test_scan.Scan.test_sizes)
-void read_unittest(std::string_view line, TestLog& log) {
-  if (line.ends_with(") ... ok")) log.passed.insert(before(line, " ... "));
-  if (starts_with_any(line, {"FAIL: test", "ERROR: test"}) && contains(line, " ("))
-    log.failed.emplace(line.substr(line.find(' ') + 1));
+// A docstring, or what the test prints, puts the outcome on a later line than the name.
+void read_unittest(std::string_view line, std::string& running, TestLog& log) {
+  if (std::string start = before(line, " ..."); is_unittest_name(start)) running = std::move(start);
+  if (line.starts_with("Ran ")) running.clear();
+  if (!running.empty() && (line == "ok" || line.ends_with(" ... ok")))
+    log.passed.insert(std::exchange(running, ""));
+  if (starts_with_any(line, {"FAIL: test", "ERROR: test"}) && contains(line, " (")) {
+    const std::string name(line.substr(line.find(' ') + 1));
+    log.passed.erase(name);
+    log.failed.insert(name);
+  }
 }
 
 // [       OK ] Scan.Sizes (3 ms)
@@ -108,12 +121,13 @@ void read_failure_summary(std::string_view line, TestLog& log) {
 
 TestLog read_test_log(std::string_view output) {
   TestLog log;
+  std::string running_unittest;
   int64_t unittests_run = 0;
   for (const std::string_view coloured : split(output, "\n")) {
     const std::string line = without_colour(coloured);
-    for (const auto read :
-         {read_pytest, read_unittest, read_google_test, read_ctest, read_failure_summary})
+    for (const auto read : {read_pytest, read_google_test, read_ctest, read_failure_summary})
       read(trim(line), log);
+    read_unittest(trim(line), running_unittest, log);
     read_unittest_summary(trim(line), unittests_run, log);
   }
   log.has_passes = log.has_passes || !log.passed.empty();

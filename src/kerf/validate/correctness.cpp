@@ -193,7 +193,8 @@ StageResult Correctness::check(const Selection& selection) {
 void Correctness::add_new_tests_not_shown(StageResult& result) const {
   std::vector<PassedCommand> commands;
   commands.reserve(trials_.size());
-  for (const Trial& trial : trials_) commands.push_back({trial.command, trial.logs.head});
+  for (const Trial& trial : trials_)
+    commands.push_back({trial.command, trial.logs.head, trial.logs.base.passed});
   Texts& tests = bench_.validation.new_tests_not_shown_to_pass;
   tests = new_tests_not_shown(patch_, commands);
   if (tests.empty()) return;

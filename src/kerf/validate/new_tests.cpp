@@ -62,10 +62,11 @@ bool shows_pass(const PassedCommand& command, const std::string& path, std::stri
   if (name.empty() && is_given) return true;
   return std::ranges::any_of(command.log.passed, [&](const std::string& test) {
     if (name.empty()) return contains(test, stem);
-    // Only Python's runners say which file a test is in.
-    const bool is_of_file = review::language_of(path) != Language::kPython ||
-                            contains(test, stem + '.') || (is_given && contains(test, "__main__"));
-    return is_of_file && function_of(test) == name;
+    if (function_of(test) != name) return false;
+    // Only Python's runners say which file a test is in. An old test of that file is a namesake.
+    return review::language_of(path) != Language::kPython ||
+           (!command.passed_on_base.contains(test) &&
+            (contains(test, stem + '.') || (is_given && contains(test, "__main__"))));
   });
 }
 

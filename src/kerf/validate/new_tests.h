@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace kerf::validate {
 struct PassedCommand {
   std::string line;
   read::TestLog log;
+  std::set<std::string> passed_on_base;
 };
 
 /// The tests that the change adds and that no command shows to pass, as `file::name`, or as `file`
