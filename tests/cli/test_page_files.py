@@ -126,6 +126,14 @@ def test_out_replaces_only_what_kerf_wrote(kerf, bundle, tmp_path, command, name
     assert [file.read_text() for file in mine.parent.iterdir()] == ["my notes"]
 
 
+def test_markdown_does_not_replace_the_input(kerf, tmp_path):
+    patch = tmp_path / "change.txt"
+    patch.write_text("--- a/k.py\n+++ b/k.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n")
+    error = kerf.error("review", patch, f"--markdown-file={patch}", status=2)
+    assert "is an input" in error["message"]
+    assert patch.read_text().startswith("--- a/k.py")
+
+
 @pytest.mark.parametrize(("option", "own"), [("--markdown-file", "a.md"), ("--sarif", "a.sarif")])
 def test_a_named_output_replaces_no_file_of_another_kind(kerf, tmp_path, option, own):
     patch = tmp_path / "change.patch"

@@ -208,6 +208,14 @@ def test_users_text_stays_text(project, tmp_path):
     assert not list(tmp_path.rglob("pwned"))
 
 
+def test_a_users_own_json_is_kept(project, tmp_path):
+    project.propose(HARMLESS)
+    mine = tmp_path / "mine.json"
+    mine.write_text("{}")
+    project.error(*USUAL, "--out", mine, status=2)
+    assert mine.read_text() == "{}"
+
+
 def test_a_users_own_markdown_is_kept(project, tmp_path):
     project.propose(HARMLESS)
     out = tmp_path / "notes.json"

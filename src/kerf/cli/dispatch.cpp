@@ -135,6 +135,7 @@ Reply::Result parse_and_run(CLI::App& app, const Words& words, const std::vector
   if (own_end != words.end()) arguments.set("--", {own_end + 1, words.end()});
   const std::optional<Path> markdown_file =
       named_file(arguments, "--markdown-file", {".md", ".markdown", ".txt"});
+  if (markdown_file) check_is_no_input(*markdown_file, words);
   Outcome outcome = chosen.command->run(arguments);
   if (markdown_file) write_file(*markdown_file, render::to_markdown(outcome.page));
   return outcome;

@@ -130,14 +130,23 @@ Path summary_file(const Path& report) {
   return file;
 }
 
+void check_report_is_replaceable(const Path& report) {
+  if (!is_file(report)) return;
+  const std::string text = read_file(report);
+  if (trim(text).empty() || contains(text, "\"kerf.validate.v")) return;
+  throw Error(ErrorCode::kUsage,
+              report.string() + ": it is no report of kerf validate, and would be overwritten",
+              "Give another --out.");
+}
+
 // After an error, an earlier run's verdict would be read as this one's.
 void remove_old_report(const Path& report, const Path& page) {
+  check_report_is_replaceable(report);
   render::html::remove_document(page, render::html::kValidationKind);
   std::error_code reported_when_writing;
   if (const Path summary = summary_file(report); is_file(summary))
     std::filesystem::remove(summary, reported_when_writing);
-  if (is_file(report) && contains(read_file(report), "\"kerf.validate.v"))
-    std::filesystem::remove(report, reported_when_writing);
+  if (is_file(report)) std::filesystem::remove(report, reported_when_writing);
 }
 
 Outcome run(const Arguments& arguments) {

@@ -33,6 +33,17 @@ std::optional<Path> named_file(const Arguments& arguments, const std::string& op
               "Give a new file, or one that ends in " + extensions.front() + '.');
 }
 
+void check_is_no_input(const Path& output, const std::vector<std::string>& words) {
+  const auto names_it = [&](std::string_view word) {
+    if (word.starts_with("--")) word.remove_prefix(word.find('=') + 1);
+    std::error_code no_such_file;
+    return std::filesystem::equivalent(word, output, no_such_file);
+  };
+  if (!is_file(output) || std::ranges::count_if(words, names_it) < 2) return;
+  throw Error(ErrorCode::kUsage, output.string() + ": it is an input, and would be overwritten",
+              "Give another file to write.");
+}
+
 void write_outcome(const Path& folder, const std::string& json_name,
                    const render::html::Document& document, Outcome& outcome) {
   workflow::check_replaceable(folder, json_name, json_name);

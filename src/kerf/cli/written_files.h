@@ -20,6 +20,9 @@ void tell_of_files(const Path& page, const std::vector<std::string>& beside, Out
 std::optional<Path> named_file(const Arguments& arguments, const std::string& option,
                                const std::vector<std::string>& extensions);
 
+/// Throws if `words`, a command line that names `output`, names the same file again.
+void check_is_no_input(const Path& output, const std::vector<std::string>& words);
+
 /// Writes the outcome's data and `document` into `folder`, and tells of both.
 void write_outcome(const Path& folder, const std::string& json_name,
                    const render::html::Document& document, Outcome& outcome);
