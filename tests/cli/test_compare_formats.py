@@ -210,10 +210,13 @@ def test_punctuation_is_no_part_of_a_unit(texts, unit):
         "ops in 10 seconds: ",
         "ops (10 ms): ",
         "speedup in time: ",
+        "reciprocal throughput: ",
+        "latency_ms @ TFLOPS 55",
+        "tflops @ ms 3",
     ],
 )
 def test_a_direction_is_not_guessed(kerf, name):
-    command = f"echo '{name}100.000'"
+    command = f"echo '{name if '@' in name else name + '@'}'".replace("@", "100.000")
     words = ["--base-cmd", command, "--head-cmd", command, "--metric-regex", r"(\d+\.\d+)"]
     assert "--lower-is-better" in kerf.error("compare", *words, status=2)["help"]
 

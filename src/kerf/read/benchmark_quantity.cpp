@@ -55,6 +55,10 @@ bool is_statistic(const std::string& word) {
   return kNames.contains(word) || (word.starts_with('p') && parse_integer(word.substr(1)));
 }
 
+bool inverts(const std::string& word) {
+  return word == "inverse" || word == "inv" || word == "reciprocal";
+}
+
 std::optional<Better> better_for_word(const std::string& word) {
   return word == "elapsed" || word == "duration" ? Better::kLower : better_for_unit(word);
 }
@@ -106,6 +110,7 @@ std::string_view unit_after_value(std::string_view text) {
 Quantity quantity_named_by(std::string_view text) {
   std::vector<std::string> words = words_in_name(name_at_end(text));
   std::erase_if(words, is_statistic);
+  if (std::ranges::any_of(words, inverts)) return {};
 
   const auto per = std::ranges::find(words, "per");
   if (per == words.end()) return quantity_ending(words);

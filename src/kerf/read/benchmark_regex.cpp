@@ -112,10 +112,16 @@ class MetricRegex {
           "Match all of it, as [0-9.,eE+-]+ does.");
     }
     const std::string captured = has("unit") ? match["unit"].str() : "";
-    const std::string_view unit = has("unit") ? bare_unit(captured) : unit_after_value(after);
+    std::string_view unit = has("unit") ? bare_unit(captured) : unit_after_value(after);
+    Quantity named = quantity_named_by(before);
+    // In `latency_ms 100 TFLOPS 55`, what seems a unit names the next value.
+    if (captured.empty() && !unit.empty() && named.better &&
+        named.better != better_for_unit(unit)) {
+      unit = {};
+      named = {};
+    }
     BenchmarkRow row = printed_row(label, without_thousands_commas(number), unit);
     if (unit.empty()) {
-      Quantity named = quantity_named_by(before);
       row.unit = std::move(named.unit);
       row.better = named.better;
     }
