@@ -35,6 +35,8 @@ def test_a_reply_may_follow_other_output_on_its_line(kerf, tmp_path):
         (["10 ms", "49"], None),
         (["the kernel took 10ms.", "49"], None),
         (["run 1: 9 ms", "run 2: 4 ms"], 4),
+        (["kernel: 9 ms, 55 GB/s", "init time: 1 ms"], None),
+        (["time: 9 ms (warm-up)", "time: 4 ms"], 4),
         (["49", "4 ms"], 4),
         (["5 steps at 9 GB/s", "4"], 4),
         (['{"times_ms": [4]}', "avg: 5 ms", "total time: 92 ms"], 4),

@@ -49,9 +49,12 @@ void check_one_kind(const std::vector<std::string_view>& timed_lines, std::strin
     if (label_of(line) != label_of(last)) throw two_kinds(line, last);
   }
   // Beside a time that has its unit, a bare number may well be a count.
-  if (!parse_number(trim(last))) return;
+  const bool is_bare = parse_number(trim(last)).has_value();
   for (const std::string_view line : split(output, "\n")) {
-    if (mentions_time(line)) throw two_kinds(line, last);
+    // The time that was meant may be in a form that is not read, as in "kernel: 9 ms, 55 GB/s".
+    const bool is_same_kind =
+        printed_time_ms(line) || (!label_of(line).empty() && label_of(line) == label_of(last));
+    if (mentions_time(line) && (is_bare || !is_same_kind)) throw two_kinds(line, last);
   }
 }
 
