@@ -224,6 +224,14 @@ def test_a_template_with_no_instance_is_said_to_be_unchecked(kerf, tmp_path):
     assert "has no instance" in kerf.error(*words, "--kernel", "unused", status=66)["message"]
 
 
+def test_an_instance_of_a_namesake_hides_no_template(kerf, tmp_path):
+    more = "#define MAKE(n) \\\n template <int N> __global__ void n(int* out) {}\n"
+    more += "template <int N> __global__ void used(float* out) {}\n"
+    words = ("gate", write(tmp_path / "k.hip", TEMPLATES + more), "--block", 64)
+    [warning] = kerf.envelope(*words)["warnings"]
+    assert warning.startswith("Not checked: unused, used on line 11.")
+
+
 def test_a_block_below_the_kernels_least_is_refused(kerf, tmp_path):
     text = "__attribute__((amdgpu_flat_work_group_size(128, 256))) kernel void k() {}"
     file = write(tmp_path / "k.cl", text)
