@@ -472,6 +472,21 @@ CASES += [
         ("x = 1", "pytest.skip('flaky')", "if old: pytest.skip('no GPU')"),
     ]
 ]
+CASES.append(
+    Case(
+        "T5",
+        "should-fix",
+        TEST,
+        " class TestA:\n     def test_a(self):\n         skip()\n"
+        " class TestB:\n     def test_a(self):\n+        skip()\n         go()",
+        [
+            (
+                "+        skip()\n         go()",
+                "         go()\n+class TestC:\n+    def test_a(self):\n+        skip()",
+            )
+        ],
+    )
+)
 
 
 def review(kerf, folder, case, text):

@@ -86,6 +86,26 @@ bool is_skipped(const Statement& test) {
          });
 }
 
+std::string_view class_of(const Statement& function) {
+  const Statement* owner = function.enclosing("class");
+  return owner != nullptr ? owner->name() : "";
+}
+
+const Statement* same_method_in(const Source& source, const Statement& method) {
+  const auto found = std::ranges::find_if(source.statements, [&](const Statement& at) {
+    return at.keyword == "def" && at.name() == method.name() && class_of(at) == class_of(method);
+  });
+  return found != source.statements.end() ? &*found : nullptr;
+}
+
+// Two classes may each have a test of one name. One in another class is this test only if it left.
+const Statement* earlier_form_of(const Statement& test, const ChangedFile& file) {
+  const Statement* namesake = file.before->function(test.name());
+  if (namesake == nullptr || class_of(*namesake) == class_of(test)) return namesake;
+  if (const Statement* same = same_method_in(*file.before, test)) return same;
+  return same_method_in(*file.after, *namesake) == nullptr ? namesake : nullptr;
+}
+
 void find_skipped(const ChangedFile& file, std::vector<WeakenedTest>& found) {
   const auto report = [&](const Statement& at, std::string_view name) {
     found.push_back({Kind::kDisabledTest, file.after->path, at.line().number,
@@ -104,8 +124,7 @@ void find_skipped(const ChangedFile& file, std::vector<WeakenedTest>& found) {
     while (test != nullptr && test->keyword == "@" && test != &file.after->statements.back())
       ++test;
     if (test == nullptr || !has_word(test->name(), {"test"})) continue;
-    const Statement* before =
-        test->keyword == "def" ? file.before->function(test->name()) : nullptr;
+    const Statement* before = test->keyword == "def" ? earlier_form_of(*test, file) : nullptr;
     if (before != nullptr ? !is_skipped(*before) : !test->is_changed) report(at, test->name());
   }
 }
