@@ -56,7 +56,7 @@ def run(scratch):
     results = [result | {"measurements": [{"name": "time", "value": 2}]}]
     yield {"recording": json.dumps({"metadata": {"timeunit": "seconds"}, "results": results})}
     yield {
-        "replies": 'wait{"schema": "kerf.worker.v1", "device": "GPU"}\ntime (us): 3\n1.25 ms\n'
+        "replies": 'wait{"schema": "kerf.worker.v1", "device": "GPU"}\nt (us): 3\nt (us): 1 s\n'
         'compiling...{"id": "c1-0", "correct": true, "times_ms": [1, 2.5]}\n{"error": "no"}\n'
     }
     device = dict.fromkeys(["backend", "name", "arch", "driver", "compiler", "cache_policy"], "a\\")

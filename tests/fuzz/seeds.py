@@ -22,7 +22,10 @@ TARGETS = {
     "nvidia_binary": (seed_compiled.nvidia_binary, "read/(cubin|fatbin)"),
     "gate": (seed_compiled.gate, "read/reconverge|simt/(lower|read_ir)"),
     "spec": (seed_text.spec, "tune/(expression|kernel_toml|python|source_text|t1|unknown)"),
-    "run": (seed_text.run, "tune/(command_reply|journal|launchbound|recording|run|stage|verdicts)"),
+    "run": (
+        seed_text.run,
+        "tune/(command_reply|journal|launchbound|printed|recording|run|stage|verdicts)",
+    ),
     "review": (seed_text.review, "read/.*diff|review/|validate/.*settings"),
     "benchmark": (seed_text.benchmark, "read/(benchmark|test_log)|evidence/benchmark"),
     "tools": (seed_text.tools, "isa/|toolchain/(amd_driver|gpu_monitor)|workflow/gemm_text"),

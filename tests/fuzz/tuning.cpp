@@ -8,6 +8,7 @@
 #include "kerf/toolchain/meaning_flags.h"
 #include "kerf/tune/command_backend.h"
 #include "kerf/tune/command_reply.h"
+#include "kerf/tune/printed_time.h"
 #include "kerf/tune/recording.h"
 #include "kerf/tune/run_folder.h"
 #include "kerf/tune/runner_json.h"
@@ -50,9 +51,9 @@ void read_replies(const Path& /*file*/, const std::string& text) {
     tune::reply_in(tune::reply_part(std::string(line), "c1-0"), "c1-0");
     tune::reply_in(tune::plain_reply_part(line), "c1-0");
     tune::printed_time_ms(line);
-    tune::mentions_time(line);
   }
   tune::failure_of({.output = text});
+  tune::printed_time_ms(text);
 }
 
 void read_messages(const Path& file, const std::string& text) {

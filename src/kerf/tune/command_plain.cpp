@@ -1,11 +1,10 @@
-#include <fmt/format.h>
 #include <algorithm>
-#include <cctype>
 
 #include "kerf/base/text.h"
 #include "kerf/tune/command_backend.h"
 #include "kerf/tune/command_reply.h"
 #include "kerf/tune/expression.h"
+#include "kerf/tune/printed_time.h"
 
 namespace kerf::tune {
 namespace {
@@ -26,58 +25,20 @@ std::string filled_in(std::string_view word, const std::vector<Parameter>& param
   return result;
 }
 
-// "iteration 3: 1.25 ms" and "iteration 4: 980 us" have the same one.
-std::string label_of(std::string_view line) {
-  const size_t end = line.find_last_of(":=");
-  std::string label = to_lower(line.substr(0, end == std::string_view::npos ? 0 : end));
-  std::erase_if(label, [](unsigned char letter) { return std::isalpha(letter) == 0; });
-  return label;
-}
-
-// To guess between "avg: 4 ms" and "total: 92 ms" could tune for the wrong thing.
-Error two_kinds(std::string_view one, std::string_view other) {
-  return {
-      ErrorCode::kMalformedInput,
-      fmt::format(R"(the command printed two kinds of time: "{}" and "{}")",
-                  shortened(trim(one), 100), shortened(trim(other), 100)),
-      R"(Print only the kernel's on standard output, or add a line such as {"times_ms": [1.25]}.)"};
-}
-
-void check_one_kind(const std::vector<std::string_view>& timed_lines, std::string_view output) {
-  const std::string_view last = timed_lines.back();
-  for (const std::string_view line : timed_lines) {
-    if (label_of(line) != label_of(last)) throw two_kinds(line, last);
-  }
-  // Beside a time that has its unit, a bare number may well be a count.
-  const bool is_bare = parse_number(trim(last)).has_value();
-  for (const std::string_view line : split(output, "\n")) {
-    // The time that was meant may be in a form that is not read, as in "kernel: 9 ms, 55 GB/s".
-    const bool is_same_kind =
-        printed_time_ms(line) || (!label_of(line).empty() && label_of(line) == label_of(last));
-    if (mentions_time(line) && (is_bare || !is_same_kind)) throw two_kinds(line, last);
-  }
-}
-
 // A wrong answer is one whatever the exit status. A time counts only after a success.
 Measurement measurement_in(const SubprocessResult& ended, const std::string& id) {
   std::optional<Measurement> replied;
-  std::vector<std::string_view> timed_lines;
-  double last_ms = 0;
   for (const std::string_view line : split(ended.standard_output, "\n")) {
     if (std::optional<Measurement> reply = reply_in(plain_reply_part(line), id)) {
       if (reply->status != Status::kOk) return *std::move(reply);
       replied = std::move(reply);
-    } else if (const std::optional<double> time = printed_time_ms(line)) {
-      timed_lines.push_back(line);
-      last_ms = *time;
     }
   }
   if (!ended.succeeded()) return failure_of(ended);
   if (replied && !replied->times_ms.empty()) return *std::move(replied);
-  if (timed_lines.empty())
-    return {Status::kCrashed, R"(the command printed no line with a time, such as "1.25 ms")"};
-  check_one_kind(timed_lines, ended.standard_output);
-  return {.times_ms = {last_ms}};
+  if (const std::optional<double> time = printed_time_ms(ended.standard_output))
+    return {.times_ms = {*time}};
+  return {Status::kCrashed, R"(the command printed no line with a time, such as "1.25 ms")"};
 }
 
 class PlainBackend final : public Backend {

@@ -1,8 +1,6 @@
 #include "kerf/tune/command_reply.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <algorithm>
-#include <array>
 
 #include "kerf/base/text.h"
 #include "kerf/tune/job_end.h"
@@ -28,18 +26,6 @@ std::optional<Measurement> read_reply(const JsonInput& reply, const std::string&
     return Measurement{Status::kCrashed, shortened(reply["error"].text(), kDetailColumns)};
   if (!reply["id"].is_present() && !reply["times_ms"].is_present()) return std::nullopt;
   return Measurement{.checked = !correct.is_null(), .times_ms = times_from(reply["times_ms"])};
-}
-
-std::optional<double> unit_in_ms(std::string_view unit) {
-  constexpr std::array<std::pair<std::string_view, double>, 7> kUnits = {{{"s", 1e3},
-                                                                          {"seconds", 1e3},
-                                                                          {"ms", 1},
-                                                                          {"us", 1e-3},
-                                                                          {"\xC2\xB5s", 1e-3},
-                                                                          {"\xCE\xBCs", 1e-3},
-                                                                          {"ns", 1e-6}}};
-  const auto* found = std::ranges::find(kUnits, unit, &std::pair<std::string_view, double>::first);
-  return found == kUnits.end() ? std::nullopt : std::optional(found->second);
 }
 
 // What was printed with no newline, such as "compiling...", comes before the message on its line.
@@ -119,40 +105,6 @@ std::optional<Measurement> reply_in(std::string_view line, const std::string& id
     const std::string cause = is_json(line) ? error.what() : syntax_fault_in(line);
     return Measurement{Status::kCrashed, cause + ": " + shortened(line, 100)};
   }
-}
-
-std::optional<double> printed_time_ms(std::string_view line) {
-  const std::string lower = to_lower(without_byte_order_mark(line));
-  const size_t start = lower.find_last_of(":=") + 1;
-  const std::string_view label =
-      trim(std::string_view(lower).substr(0, start == 0 ? 0 : start - 1));
-  const std::string_view rest = trim(std::string_view(lower).substr(start));
-  const size_t end = rest.find_last_of("0123456789") + 1;
-  const std::optional<double> number = parse_number(rest.substr(0, end));
-  if (!number || *number < 0) return std::nullopt;
-
-  std::optional<double> scale = unit_in_ms(trim(rest.substr(end)));
-  if (end == rest.size()) {
-    // "time_us=3" and "time (us): 3" have a unit. "gflops: 3" is no time.
-    const std::string_view name = label.substr(0, label.find_last_not_of(")]") + 1);
-    scale = unit_in_ms(name.substr(name.find_last_of("_([ ") + 1));
-    if (!scale && (label.empty() || label.ends_with("time"))) scale = 1;
-  }
-  return scale ? std::optional(*number * *scale) : std::nullopt;
-}
-
-bool mentions_time(std::string_view line) {
-  const std::string lower = to_lower(line);
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(lower, words, " \t\r,;:=()[]");
-  bool follows_number = false;
-  for (const llvm::StringRef word : words) {
-    const llvm::StringRef unit = word.ltrim("0123456789.");
-    const bool has_number = follows_number || unit.size() < word.size();
-    if (has_number && unit_in_ms(unit.rtrim('.'))) return true;
-    follows_number = parse_number(word).has_value();
-  }
-  return false;
 }
 
 Measurement failure_of(const SubprocessResult& ended) {

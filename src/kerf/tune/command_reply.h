@@ -16,10 +16,6 @@ std::string reply_part(const std::string& line, const std::string& id);
 std::string_view plain_reply_part(std::string_view line);
 /// Absent for a line that is no reply about candidate `id`: programs print other things too.
 std::optional<Measurement> reply_in(std::string_view line, const std::string& id);
-/// From a line such as "1.25", "1250 us", "time: 1.25 ms" or "time_ms=1.25".
-std::optional<double> printed_time_ms(std::string_view line);
-/// Whether a number with a unit of time is anywhere in it, as in "the kernel took 3 ms to run".
-bool mentions_time(std::string_view line);
 /// A timeout or a crash, with the last thing that the program said.
 Measurement failure_of(const SubprocessResult& ended);
 
