@@ -192,6 +192,34 @@ def test_spills_in_a_function_compiled_apart_are_no_pass(kerf, callers, suffix):
     kerf.data("diff", *built, "--fail-on", "private", status=3)
 
 
+CALLS = """
+#define ARRAY(N) volatile float a[N]; a[n % N] = p[n]; p[0] = a[(n + 3) % N];
+__device__ __noinline__ void helper(float* p, int n) { ARRAY(32) }
+__device__ __noinline__ int walk(float* p, int n) { ARRAY(16) return n < 2 ? 1 : walk(p, n - 1) * a[n % 16]; }
+__device__ __noinline__ void one(float* p, int n) { ARRAY(20) }
+__device__ __noinline__ void other(float* p, int n) { ARRAY(24) }
+__device__ void (*table[2])(float*, int) = {one, other};
+extern "C" __global__ void direct(float* p, int n) { ARRAY(100) helper(p, n); }
+extern "C" __global__ void by_pointer(float* p, int n) { table[n & 1](p, n); }
+extern "C" __global__ void recursive(float* p, int n) { p[3] = walk(p, n); }
+extern "C" __global__ void recursive_with_frame(float* p, int n) { ARRAY(100) p[3] = walk(p, n); }
+"""
+
+
+@needs_cuda
+@pytest.mark.parametrize("arch", ["sm_75", "sm_90"])
+def test_a_recursive_kernels_stack_is_unknown_in_a_cubin(kerf, tmp_path, arch):
+    source, cubin = tmp_path / "k.cu", tmp_path / "k.cubin"
+    source.write_text(CALLS)
+    subprocess.run([NVCC, f"-arch={arch}", "-cubin", source, "-o", cubin], check=True)
+    stacks = {k["name"]: k["private_bytes"] for k in kerf.data("inspect", cubin)["kernels"]}
+    assert stacks["recursive"] is stacks["recursive_with_frame"] is None
+    assert stacks["direct"] >= 4 * 132
+    assert stacks["by_pointer"] >= 4 * 24
+    for gate in "spills", "private":
+        kerf.data("diff", cubin, cubin, "--fail-on", gate, status=3)
+
+
 @pytest.mark.parametrize(
     ("frame", "spilled", "gate"), [(0, 496, "spills"), (808, 0, "private")], ids=str
 )

@@ -113,6 +113,34 @@ Fact<int64_t> count_spills(const std::vector<Record>& records, std::string_view 
   return stated(spills_of(stored_bytes), cite);
 }
 
+/// The most that one instruction takes from the stack pointer, R1.
+int64_t largest_frame(std::string_view code) {
+  constexpr size_t kInstructionBytes = 16;
+  constexpr int kAddThree = 0x810;
+  constexpr int kAdd = 0x836;
+  constexpr uint16_t kFromAndToR1 = 0x0101;
+  int64_t frame = 0;
+  for (size_t at = 0; at + kInstructionBytes <= code.size(); at += kInstructionBytes) {
+    const int opcode = field<uint16_t>(code, at) & 0xfff;
+    if ((opcode == kAddThree || opcode == kAdd) && field<uint16_t>(code, at + 2) == kFromAndToR1)
+      frame = std::max(frame, -int64_t{field<int32_t>(code, at + 4)});
+  }
+  return frame;
+}
+
+/// ptxas folds a callee's frame into the kernel's, unless it is recursive or called by pointer.
+/// It then marks none of its spills, and for recursion states the kernel's stack without it.
+void add_callee_frames(const CubinElf& elf, std::string_view code, CompiledKernel& kernel) {
+  const auto first = elf.first_callee.find(kernel.symbol);
+  if (first == elf.first_callee.end() || first->second > code.size()) return;
+  const int64_t called = largest_frame(code.substr(first->second));
+  if (called == 0) return;
+  kernel.calls.may_spill = true;
+  const int64_t least = largest_frame(code.substr(0, first->second)) + called;
+  if (kernel.private_bytes && *kernel.private_bytes < least)
+    kernel.private_bytes = unbounded_stack();
+}
+
 void add_registers_and_stack(const Module& module, const CubinElf::Entry& entry,
                              CompiledKernel& kernel) {
   const CubinElf& elf = module.elf;
@@ -175,6 +203,7 @@ CompiledKernel read_kernel(const Module& module, const CubinElf::Entry& entry, C
   }
   kernel.barriers = stated(barriers, cite);
   kernel.calls.may_spill = module.callers.contains(entry.symbol_index);
+  add_callee_frames(elf, code.bytes, kernel);
 
   if (marks_spills) {
     kernel.spills = count_spills(records, code.bytes, cite);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ELF.h>
 
+#include <algorithm>
 #include <set>
 #include <string>
 
@@ -39,6 +40,14 @@ bool holds_bytes(std::string_view name) {
          name == ".nv.callgraph" || name == ".note.nv.tkinfo";
 }
 
+// Its name is $KERNEL$FUNCTION.
+void add_callee(std::string_view name, uint64_t offset, CubinElf& cubin) {
+  if (!name.starts_with('$')) return;
+  const std::string_view kernel = name.substr(1, name.find('$', 1) - 1);
+  uint64_t& first = cubin.first_callee.try_emplace(kernel, offset).first->second;
+  first = std::min(first, offset);
+}
+
 void add_kernels(const Elf& elf, const Elf::Elf_Shdr& table, Budget& budget, CubinElf& cubin) {
   constexpr uint8_t kEntryMark = 0x10;
   constexpr size_t kMaxKernels = 100'000;
@@ -47,8 +56,12 @@ void add_kernels(const Elf& elf, const Elf::Elf_Shdr& table, Budget& budget, Cub
   std::set<std::string_view> seen;
   for (uint32_t index = 0; index < symbols.size(); ++index) {
     const Elf::Elf_Sym& symbol = symbols[index];
-    if (symbol.getType() != llvm::ELF::STT_FUNC || (symbol.st_other & kEntryMark) == 0) continue;
+    if (symbol.getType() != llvm::ELF::STT_FUNC) continue;
     const std::string_view name = budget.spend(checked(symbol.getName(names)));
+    if ((symbol.st_other & kEntryMark) == 0) {
+      add_callee(name, symbol.st_value, cubin);
+      continue;
+    }
     if (cubin.kernels.size() == kMaxKernels) throw Corrupt("it lists over 100,000 kernels");
     if (symbol.isDefined() && seen.insert(name).second) cubin.kernels.push_back({name, index});
   }

@@ -27,6 +27,8 @@ struct CubinElf {
   uint32_t flags = 0;
   std::map<std::string_view, Section> sections;
   std::vector<Entry> kernels;
+  /// By kernel: where the functions that ptxas put in its section start.
+  std::map<std::string_view, uint64_t> first_callee;
 
   /// An absent section reads as an empty one.
   Section section(std::string_view prefix, std::string_view kernel = {}) const;
