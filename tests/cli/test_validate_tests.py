@@ -87,6 +87,56 @@ def test_a_test_that_stops_judging_head(tmp_path, base, head, severity, words):
     assert report.status("correctness") == ("pass" if severity == "note" else "fail")
 
 
+def sizes(values, first="pass"):
+    mark = f"import pytest\n@pytest.mark.parametrize('n', {values})\n"
+    return {FILE: f"{mark}def test_size(n):\n    {first}\n    assert n\n"}
+
+
+OTHER = "tests/test_other.py"
+TWO_CLASSES = (
+    "class TestA:\n    def test_{}(self):\n        {}\nclass TestB:\n    def test_{}(self):\n"
+)
+TWO_CLASSES += "        assert 2\n"
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "is_lost"),
+    [
+        ({FILE: BOTH}, {FILE: TESTS, OTHER: "def test_three():\n    assert 1\n"}, True),
+        ({FILE: BOTH}, {FILE: TESTS, OTHER: "from kernel import scale" + THREE.format(6)}, False),
+        ({FILE: BOTH}, {FILE: BOTH.replace("three():", "odd():\n    'Why.'\n    # How.")}, False),
+        (sizes([1, 2]), sizes([1, 3]), False),
+        (sizes([1, 2]), sizes([1, 2, 3], "if n == 2: pytest.skip()"), True),
+        (sizes([1, 2]), sizes([1, 2, 3], "if n == 2: pytest.xfail()"), True),
+        (
+            {FILE: TWO_CLASSES.format("x", "assert 1", "y")},
+            {FILE: TWO_CLASSES.format("z", "assert 3", "x")},
+            True,
+        ),
+        (
+            {FILE: TWO_CLASSES.format("x", "assert 1", "x")},
+            {FILE: TWO_CLASSES.format("z", "assert 1", "x")},
+            False,
+        ),
+    ],
+)
+def test_a_namesake_does_not_stand_for_a_lost_test(tmp_path, base, head, is_lost):
+    report = correctness(tmp_path, base, head, "python3 -m pytest -q")
+    assert ("no longer runs" in report.findings("correctness", "should-fix")) == is_lost
+    assert ("renames or moves" in report.findings("correctness", "note")) != is_lost
+    assert "in the middle" not in report.findings("diff_scan", "note")
+
+
+@pytest.mark.parametrize(("body", "status"), [("EXPECT_EQ(a, b);", "pass"), ("run();", "fail")])
+def test_a_google_test_is_known_by_its_body(tmp_path, body, status):
+    def side(suite, code):
+        source = f"TEST({suite}, Sizes) {{ {code} }}\n"
+        return {"tests/scan_test.cu": source, "log": f"[       OK ] {suite}.Sizes (0 ms)\n"}
+
+    report = correctness(tmp_path, side("Scan", "EXPECT_EQ(a, b);"), side("Sum", body), "cat log")
+    assert report.status("correctness") == status
+
+
 def test_a_change_that_silences_the_runner_is_no_pass(tmp_path):
     quiet = {"pytest.ini": "[pytest]\naddopts = --no-summary -k two\n"}
     report = correctness(tmp_path, {FILE: BOTH}, WRONG | quiet, FILE)

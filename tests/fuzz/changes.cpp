@@ -13,6 +13,7 @@
 #include "kerf/validate/benchmark_run.h"
 #include "kerf/validate/lost_tests.h"
 #include "kerf/validate/reach.h"
+#include "kerf/validate/test_definitions.h"
 
 namespace kerf::fuzz {
 namespace {
@@ -61,6 +62,7 @@ void review_change(const Sample& sample) {
                        review::read_settings(tables["review"]));
   const validate::Settings settings = validate::settings_in(tables);
   review::weakened_tests(patch);
+  validate::changed_definitions(patch);
   validate::named_archs(patch);
   validate::moved_compiler_pins(patch, settings);
   validate::select_suites(patch.paths(), validate::shared_paths(patch.paths(), settings), settings);
@@ -84,7 +86,7 @@ void fuzz_benchmark(Sample& sample) {
   sample.attempt_each("tests.log", [](const Path&, const std::string& text) {
     const read::TestLog log = read::read_test_log(text);
     validate::without_renamed({log.failed.begin(), log.failed.end()},
-                              {log.passed.begin(), log.passed.end()}, {});
+                              {log.passed.begin(), log.passed.end()}, {}, log.not_judged > 0);
     validate::last_lines(text);
   });
 }

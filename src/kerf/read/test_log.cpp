@@ -86,22 +86,36 @@ void read_unittest_summary(std::string_view line, int64_t& ran, TestLog& log) {
 }
 
 // From "2 failed", given "failed".
-bool counts_some(std::string_view text, std::initializer_list<std::string_view> nouns) {
+int64_t count_in(std::string_view text, std::initializer_list<std::string_view> nouns) {
   const size_t space = text.find(' ');
-  return space != std::string_view::npos && parse_integer(text.substr(0, space)) > 0 &&
-         std::ranges::count(nouns, text.substr(space + 1)) > 0;
+  if (space == std::string_view::npos || std::ranges::count(nouns, text.substr(space + 1)) == 0)
+    return 0;
+  return std::clamp<int64_t>(parse_integer(text.substr(0, space)).value_or(0), 0, INT32_MAX);
 }
 
 // ==== 1 failed, 2 passed in 0.12s ====
-bool is_failed_pytest_summary(std::string_view line) {
+int64_t count_in_pytest_summary(std::string_view line,
+                                std::initializer_list<std::string_view> nouns) {
   line.remove_prefix(std::min(line.find_first_not_of("= "), line.size()));
   const size_t end = line.rfind(" in ");
-  if (end == std::string_view::npos) return false;
+  if (end == std::string_view::npos) return 0;
   const std::string time = before(line.substr(end + 4), " ");
-  return time.ends_with('s') && parse_number(before(time, "s")) &&
-         std::ranges::any_of(split(line.substr(0, end), ", "), [](std::string_view part) {
-           return counts_some(part, {"failed", "error", "errors"});
-         });
+  if (!time.ends_with('s') || !parse_number(before(time, "s"))) return 0;
+  int64_t count = 0;
+  for (const std::string_view part : split(line.substr(0, end), ", "))
+    count += count_in(part, nouns);
+  return count;
+}
+
+// [  SKIPPED ] 2 tests, listed below:
+void read_not_judged(std::string_view line, TestLog& log) {
+  constexpr std::string_view kSkipped = "[  SKIPPED ] ";
+  log.not_judged += count_in_pytest_summary(line, {"skipped", "deselected", "xfailed", "xpassed"});
+  if (line.starts_with(kSkipped))
+    log.not_judged += count_in(before(line.substr(kSkipped.size()), ","), {"test", "tests"});
+  if (contains(line, " ... skipped ") || line.ends_with(" ... expected failure") ||
+      (line.ends_with(" sec") && contains_any(line, {"***Skipped", "(Disabled)"})))
+    ++log.not_judged;
 }
 
 // FAILED (failures=1)
@@ -109,12 +123,12 @@ bool is_failed_pytest_summary(std::string_view line) {
 // 50% tests passed, 1 tests failed out of 2
 void read_failure_summary(std::string_view line, TestLog& log) {
   const bool is_unittests = line.starts_with("FAILED (") && contains(line, "=");
-  const bool is_google_tests = counts_some(line, {"FAILED TEST", "FAILED TESTS"});
+  const bool is_google_tests = count_in(line, {"FAILED TEST", "FAILED TESTS"}) > 0;
   const bool is_ctests =
       starts_with_any(line, {"The following tests FAILED", "Errors while running CTest"}) ||
-      counts_some(before(split(line, "% tests passed, ").back(), " out of "), {"tests failed"});
-  if (is_unittests || is_google_tests || is_ctests || is_failed_pytest_summary(line))
-    log.failure_summary = line;
+      count_in(before(split(line, "% tests passed, ").back(), " out of "), {"tests failed"}) > 0;
+  const bool is_pytests = count_in_pytest_summary(line, {"failed", "error", "errors"}) > 0;
+  if (is_unittests || is_google_tests || is_ctests || is_pytests) log.failure_summary = line;
 }
 
 }  // namespace
@@ -125,7 +139,8 @@ TestLog read_test_log(std::string_view output) {
   int64_t unittests_run = 0;
   for (const std::string_view coloured : split(output, "\n")) {
     const std::string line = without_colour(coloured);
-    for (const auto read : {read_pytest, read_google_test, read_ctest, read_failure_summary})
+    for (const auto read :
+         {read_pytest, read_google_test, read_ctest, read_failure_summary, read_not_judged})
       read(trim(line), log);
     read_unittest(trim(line), running_unittest, log);
     read_unittest_summary(trim(line), unittests_run, log);

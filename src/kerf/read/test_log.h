@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ struct TestLog {
   std::set<std::string> failed;
   /// Also where a runner says that it found no test.
   bool has_skips = false;
+  /// What the summaries count as skipped, deselected, disabled or expected to fail.
+  int64_t not_judged = 0;
   /// Also where a summary counts them, but does not name them.
   bool has_passes = false;
   /// A runner's closing line that counts failures, which may be all that a pipe lets through.

@@ -155,7 +155,8 @@ void Correctness::add_lost_tests(const Trial& trial, const Texts& added,
     result.status = StageStatus::kSkip;
     return;
   }
-  const Texts lost = without_renamed(gone, added, patch_);
+  const Texts lost =
+      without_renamed(gone, added, patch_, head.not_judged > trial.logs.base.not_judged);
   if (lost.empty()) {
     result.note("head renames or moves " + some_of(gone));
     return;

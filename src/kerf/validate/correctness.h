@@ -11,7 +11,7 @@
 
 namespace kerf::validate {
 
-/// The stage that runs each test command on both sides.
+/// The stage that runs each test command on both sides. The patch's files should be whole.
 class Correctness {
  public:
   Correctness(const Workbench& bench, const Patch& patch) : bench_(bench), patch_(patch) {}

@@ -1,9 +1,11 @@
 #include "kerf/validate/lost_tests.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "kerf/base/text.h"
+#include "kerf/validate/test_definitions.h"
 
 namespace kerf::validate {
 namespace {
@@ -26,24 +28,33 @@ std::vector<std::pair<std::string_view, std::string_view>> edited_lines(const Pa
   return edits;
 }
 
-}  // namespace
-
-std::string_view function_of(std::string_view test) {
-  test = split(test.substr(0, test.find('[')), "::").back();
-  test = split(test.substr(0, test.find(" (")), ".").back();
-  return test.substr(0, test.find('/'));
+const TestDefinition* definition_of(std::string_view test, const std::vector<TestDefinition>& all) {
+  const auto found =
+      std::ranges::find_if(all, [&](const TestDefinition& each) { return each.defines(test); });
+  return found == all.end() ? nullptr : &*found;
 }
 
-Texts without_renamed(const Texts& gone, Texts added, const Patch& patch) {
+}  // namespace
+
+Texts without_renamed(const Texts& gone, Texts added, const Patch& patch, bool skips_more) {
   const auto edits = edited_lines(patch);
+  const ChangedDefinitions definitions = changed_definitions(patch);
+  std::map<std::string, const TestDefinition*> new_definitions;
+  for (const std::string& test : added)
+    new_definitions[test] = definition_of(test, definitions.added);
   Texts lost;
   for (const std::string& test : gone) {
+    const TestDefinition* before = definition_of(test, definitions.removed);
     const std::string_view old_name = function_of(test);
     std::vector<std::string_view> new_lines;
-    for (const auto& [before, after] : edits) {
-      if (contains(before, old_name)) new_lines.push_back(after);
+    for (const auto& [old_line, new_line] : edits) {
+      if (contains(old_line, old_name)) new_lines.push_back(new_line);
     }
     const auto successor = std::ranges::find_if(added, [&](const std::string& other) {
+      const TestDefinition* after = new_definitions.at(other);
+      if (before != nullptr && after != nullptr) return before->body == after->body;
+      if (before != nullptr || after != nullptr || skips_more) return false;
+      // With no body to go by, as for a parameter's case or a test that CMake names.
       const std::string_view name = function_of(other);
       const auto has_name = [&](std::string_view line) { return contains(line, name); };
       return name == old_name || std::ranges::any_of(new_lines, has_name);

@@ -5,7 +5,7 @@
 
 #include "kerf/base/text.h"
 #include "kerf/review/names.h"
-#include "kerf/validate/lost_tests.h"
+#include "kerf/validate/test_definitions.h"
 
 namespace kerf::validate {
 namespace {

@@ -160,8 +160,10 @@ class Run {
       result_.review = review_commits(repository_.git(), change_.base, merged_, config_);
       return scan_result(*result_.review);
     });
+    patch_in_context_ = patch_;  // In case the whole files are too large.
     result_.stage(MergeStage::kTestPolicy) = attempt([&] {
-      return validate::check_test_policy(whole_patch(repository_.git(), change_.base, merged_));
+      patch_in_context_ = whole_patch(repository_.git(), change_.base, merged_);
+      return validate::check_test_policy(patch_in_context_);
     });
   }
 
@@ -177,7 +179,7 @@ class Run {
     bench_.gpu_environment = gpu.environment();
     std::erase(result_.uncovered_archs, result_.arch);
 
-    validate::Correctness tests(bench_, patch_);
+    validate::Correctness tests(bench_, patch_in_context_);
     StageResult& correctness = result_.stage(MergeStage::kCorrectness);
     StageResult& perf = result_.stage(MergeStage::kPerf);
     if (runtime.passed() && claim.passed()) {
@@ -210,6 +212,7 @@ class Run {
   validate::Workbench bench_;
   std::string merged_;
   Patch patch_;
+  Patch patch_in_context_;
   validate::Selection selection_;
 };
 

@@ -115,6 +115,8 @@ bool is_cut_in_two(const Statement& test, const ChangedFile& file, Scan& scan) {
   const Statement* cut = file.after->statement_at(was->function->line().other_number);
   if (was->function->is_changed || cut == nullptr) cut = file.after->function(old_name);
   if (cut == nullptr || cut->name() != old_name) return false;
+  // After a rename, the name may live on in another class.
+  if (was->function->is_changed && cut->parent != test.parent) return false;
   // A diff can pair the old test's last lines with a new test that ends the same way.
   const auto is_still_there = [&](const Statement& statement) {
     return !is_old(statement) ||
