@@ -195,7 +195,9 @@ def test_spills_in_a_function_compiled_apart_are_no_pass(kerf, callers, suffix):
 CALLS = """
 #define ARRAY(N) volatile float a[N]; a[n % N] = p[n]; p[0] = a[(n + 3) % N];
 __device__ __noinline__ void helper(float* p, int n) { ARRAY(32) }
-__device__ __noinline__ int walk(float* p, int n) { ARRAY(16) return n < 2 ? 1 : walk(p, n - 1) * a[n % 16]; }
+__device__ __noinline__ int walk(float* p, int n) {
+  ARRAY(16) return n < 2 ? 1 : walk(p, n - 1) * a[n % 16];
+}
 __device__ __noinline__ void one(float* p, int n) { ARRAY(20) }
 __device__ __noinline__ void other(float* p, int n) { ARRAY(24) }
 __device__ void (*table[2])(float*, int) = {one, other};

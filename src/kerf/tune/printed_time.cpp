@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "kerf/base/error.h"
 #include "kerf/base/text.h"
@@ -119,8 +120,10 @@ void check_one_kind(const std::vector<std::string_view>& lines, std::string_view
 
 std::optional<double> printed_time_ms(std::string_view output) {
   const std::vector<std::string_view> lines = split(without_byte_order_mark(output), "\n");
-  const auto last = std::find_if(lines.rbegin(), lines.rend(), time_in);
-  if (last == lines.rend()) return std::nullopt;
+  const auto backwards = std::views::reverse(lines);
+  const auto last = std::ranges::find_if(
+      backwards, [](std::string_view line) { return time_in(line).has_value(); });
+  if (last == backwards.end()) return std::nullopt;
   check_one_kind(lines, *last);
   return time_in(*last);
 }
