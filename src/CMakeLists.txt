@@ -52,7 +52,7 @@ set_source_files_properties(kerf/toolchain/find_tool.cpp PROPERTIES
                             COMPILE_DEFINITIONS KERF_BUILD_TOOLS="${build_tools}")
 
 # Boost's exceptions name their header, and under conda that is inside this checkout.
-set_source_files_properties(kerf/read/benchmark_regex.cpp kerf/review/line_pattern.cpp PROPERTIES
+set_source_files_properties(kerf/base/user_regex.cpp PROPERTIES
                             SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 

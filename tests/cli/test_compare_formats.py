@@ -283,6 +283,12 @@ def test_a_regex_that_only_looks_right_is_refused(kerf):
     assert "1,000" in kerf.error(*words, "(" * 50_000, status=2)["message"]
 
 
+def test_a_regex_that_would_never_finish_is_refused(kerf):
+    command = "echo took " + "1" * 60
+    words = ["compare", "--base-cmd", command, "--head-cmd", command, "--metric-regex"]
+    assert "too long" in kerf.error(*words, r"took ((\d+)+) ms", status=2)["message"]
+
+
 def test_a_header_of_only_commas_is_no_table(kerf):
     command = r"printf ',\n1,2\n'"
     result = kerf.run("compare", "--base-cmd", command, "--head-cmd", command)

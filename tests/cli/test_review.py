@@ -174,6 +174,13 @@ def test_a_mistake_in_the_settings_is_an_error(kerf, repository, review, setting
     assert named in message
 
 
+def test_a_pattern_that_would_never_finish_is_refused(kerf, repository, review):
+    rule = "[[review.rule]]\nid = 'X'\npattern = '(x+)+;'\nmessage = 'm'"
+    repository.commit({"kerf.toml": rule})
+    repository.change({KERNEL: "+" + "x" * 60 + " ;"})
+    assert "too long" in review(how=kerf.error, status=65)["message"]
+
+
 def test_bad_input_is_refused(kerf, repository, tmp_path):
     assert from_stdin(kerf, b"hello")[0] == 65
     assert from_stdin(kerf, b"--- a\n+++ a\n@@ -1,9 +1,9 @@\n x\n")[0] == 65

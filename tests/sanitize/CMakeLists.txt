@@ -14,6 +14,5 @@ foreach(program kerf_cli kerf_runner kerf_tests kerf_gate_simulation kerf_plante
 endforeach()
 
 # Boost.Xpressive clears a flag by way of a value that is outside its enum.
-set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/kerf/read/benchmark_regex.cpp
-                    ${PROJECT_SOURCE_DIR}/src/kerf/review/line_pattern.cpp
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/kerf/base/user_regex.cpp
              TARGET_DIRECTORY kerf APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=enum)

@@ -1,29 +1,38 @@
 #pragma once
 
-#include <boost/xpressive/xpressive_dynamic.hpp>
+#include <memory>
+#include <optional>
+#include <stdexcept>
 #include <string>
-
-#include "kerf/base/limits.h"
+#include <string_view>
 
 namespace kerf {
 
-/// Compiles a pattern that a user wrote. Throws `regex_error` if it is malformed.
-inline boost::xpressive::cregex compile_user_regex(
-    const std::string& pattern, boost::xpressive::regex_constants::syntax_option_type flags = {}) {
-  namespace xp = boost::xpressive;
-  if (pattern.size() > limits::kPatternBytes)
-    throw xp::regex_error(xp::regex_constants::error_complexity, "it has over 1,000 bytes");
-  // Xpressive reads these numbers into an int, and lets it overflow.
-  static const auto huge = xp::cregex::compile(R"(((?<!\\)\{(\d*,)?|\\|\(\?\()\d{10})");
-  if (xp::regex_search(pattern.data(), pattern.data() + pattern.size(), huge)) {
-    throw xp::regex_error(xp::regex_constants::error_badbrace,
-                          "a count or a group's number has over nine digits");
-  }
-  // It never finishes reading a comment that holds a quantifier.
-  static const auto comment = xp::cregex::compile(R"((?<!\\)(\\\\)*\(\s*\?\s*#)");
-  if (xp::regex_search(pattern.data(), pattern.data() + pattern.size(), comment))
-    throw xp::regex_error(xp::regex_constants::error_paren, "(?# comments are not supported");
-  return xp::cregex::compile(pattern, flags);
-}
+/// Whoever knows where the pattern is from makes an `Error` of it.
+struct BadRegex : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A regular expression in Python's syntax. Its searches share one limit on work, which grows with
+/// the text that they are given, so it is for one thread.
+class UserRegex {
+ public:
+  /// Throws `BadRegex`.
+  explicit UserRegex(const std::string& pattern);
+
+  size_t group_count() const;
+  bool has_group(std::string_view name) const;
+
+  /// The first match. `follows_text` lets `^` and `\b` see the character before `text`.
+  /// Throws `BadRegex` past the limit on work.
+  std::optional<std::string_view> search(std::string_view text, bool follows_text = false);
+  /// Of the last match. Absent if the group took no part in it.
+  std::optional<std::string_view> group(const char* name) const;
+  std::optional<std::string_view> first_group() const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
 
 }  // namespace kerf

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "kerf/base/toml_input.h"
+#include "kerf/base/user_regex.h"
 
 namespace kerf::review {
 
@@ -18,8 +18,9 @@ class LinePattern {
   std::optional<std::string> find(std::string_view line) const;
 
  private:
-  struct Compiled;
-  std::shared_ptr<const Compiled> compiled_;
+  // A search counts its work.
+  mutable UserRegex regex_;
+  std::string text_;
 };
 
 }  // namespace kerf::review
