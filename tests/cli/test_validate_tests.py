@@ -130,7 +130,7 @@ def test_a_namesake_does_not_stand_for_a_lost_test(tmp_path, base, head, is_lost
 @pytest.mark.parametrize(("body", "status"), [("EXPECT_EQ(a, b);", "pass"), ("run();", "fail")])
 def test_a_google_test_is_known_by_its_body(tmp_path, body, status):
     def side(suite, code):
-        source = f"TEST({suite}, Sizes) {{ {code} }}\n"
+        source = f"TEST({suite}, Sizes) {{ fill(TEST_SIZE); {code} }}\n"
         return {"tests/scan_test.cu": source, "log": f"[       OK ] {suite}.Sizes (0 ms)\n"}
 
     report = correctness(tmp_path, side("Scan", "EXPECT_EQ(a, b);"), side("Sum", body), "cat log")

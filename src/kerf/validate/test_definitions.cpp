@@ -25,11 +25,16 @@ std::string python_body(const Statement& function) {
   return body;
 }
 
+bool is_test_macro(const Token& token) {
+  return review::is_one_of(token.text, {"TEST", "TEST_F", "TEST_P", "TYPED_TEST"});
+}
+
+// The next test ends a body whose braces do not match.
 std::string braced_body(const Statement& head) {
   const Token* const first = std::to_address(head.tokens.end());
   const Token* const last = std::to_address(head.source->tokens.end());
   const Token* end = first;
-  for (int depth = 0; end != last && !end->text.starts_with("TEST"); ++end) {
+  for (int depth = 0; end != last && !is_test_macro(*end); ++end) {
     if (end->opens()) ++depth;
     if (end->closes() && --depth == 0) break;
   }
@@ -46,8 +51,7 @@ Bodies bodies_in(const review::Source& source) {
         statement.function == nullptr) {
       const Statement* around = statement.enclosing("class");
       bodies[{around != nullptr ? around->name() : "", statement.name()}] = python_body(statement);
-    } else if (tokens.size() == kMacroTokens &&
-               review::is_one_of(tokens[0].text, {"TEST", "TEST_F", "TEST_P", "TYPED_TEST"})) {
+    } else if (tokens.size() == kMacroTokens && is_test_macro(tokens[0])) {
       bodies[{tokens[2].text, tokens[4].text}] = braced_body(statement);
     }
   }
